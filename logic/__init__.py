@@ -1,0 +1,1 @@
+"""The game itself: puzzles, views, minds and exact reasoning, all on plain arrays."""

@@ -1,0 +1,98 @@
+"""The array driver: many games at once, on the same views and minds as a Mesa classroom."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logic.answers import UNKNOWN, Array, read
+from logic.exact import reasoner
+from logic.exact.reasoner import Games
+from logic.mind import Mind, take_memory
+from logic.puzzle import Puzzle
+from logic.transcript import Transcript
+from logic.view import View, look
+
+Watcher = Callable[[View, Any, Array, Array], None]
+"""Shown each round, for each group of children who share a mind: their (games, seats) view and
+memory, which of them must answer, and each game's row in the `mud` that was passed in."""
+
+
+@dataclass
+class _Group:
+    """The children who share a mind, in the games still being played."""
+
+    mind: Mind
+    view: View
+    memory: Any
+
+    def keep(self, games: Array) -> None:
+        self.view = self.view.take(games)
+        self.memory = take_memory(self.memory, games)
+
+
+def horizon(puzzle: Puzzle, mud: Array) -> Array:
+    """The last round of the game on each deal. No child is told it."""
+    if puzzle.classic:
+        return np.full(mud.shape[:-1], puzzle.children + 1)
+    return reasoner(puzzle).textbook(mud).rounds
+
+
+def play_games(
+    puzzle: Puzzle,
+    minds: Sequence[Mind],
+    mud: Array,
+    seed: int = 0,
+    games: Array | None = None,
+    watch: Watcher | None = None,
+) -> Games:
+    """Play (games, n) deals with one mind a child. `seed` and the `games`' numbers key all luck."""
+    rows = np.arange(len(mud))
+    groups = []
+    for mind in {id(mind): mind for mind in minds}.values():
+        seats = np.flatnonzero([other is mind for other in minds])
+        view = look(puzzle, mud, seats, seed, rows + 1 if games is None else games)
+        groups.append(_Group(mind, view, mind.start(view)))
+    blank = Transcript.empty(*mud.shape)
+    played = Games(blank.answers, blank.since, np.zeros(len(mud), np.int16))
+    heard, last_round, live = groups[0].view.heard, horizon(puzzle, mud), np.ones(len(mud), bool)
+
+    while live.any():
+        speakers = puzzle.speakers(heard.rounds + 1)
+        said = np.empty(heard.answers.shape, np.int8)
+        for group in groups:
+            places = group.view.seat if len(groups) > 1 else slice(None)
+            if watch:
+                asked = (heard.since[:, 0] == 0) & speakers & live[:, None]
+                watch(group.view, group.memory, asked[:, places], rows)
+            said[:, 0, places] = read(np.asarray(group.mind.output(group.view, group.memory)))
+        said[..., ~speakers] = UNKNOWN
+        heard = heard.after(said)
+
+        over = live & (heard.since[:, 0].all(axis=1) | (last_round == heard.rounds))
+        done = rows[over]
+        played.answers[done], played.since[done] = heard.answers[over, 0], heard.since[over, 0]
+        played.rounds[done] = heard.rounds
+        live &= ~over
+        # Dropping finished games copies every array, so it waits until that pays.
+        if 0 < live.mean() < 0.8:
+            for group in groups:
+                group.keep(live)
+            heard, rows, last_round, live = (
+                heard.take(live),
+                rows[live],
+                last_round[live],
+                live[live],
+            )
+        for group in groups:
+            group.view = group.view.hearing(heard)
+            group.memory = group.mind.remember(group.view, group.memory)
+    return played
+
+
+def games_per_pass(puzzle: Puzzle) -> int:
+    """How many games to play at once, so that the arrays stay in the processor's cache."""
+    if not puzzle.symmetric:
+        return 2**14  # Here the cost is per distinct transcript, so more games share it better.
+    return max(1, min(2**15 // puzzle.children, 2**25 // puzzle.children**2))

@@ -1,0 +1,80 @@
+"""Exact reasoning when all see each other and answer at once, over counts instead of worlds."""
+
+from math import comb
+
+import numpy as np
+
+from logic.answers import NO, UNKNOWN, YES, Array
+from logic.exact.reasoner import Games
+from logic.puzzle import Puzzle
+from logic.transcript import Transcript
+from logic.view import View
+
+NEVER = np.iinfo(np.int16).max
+
+
+class Counts:
+    """Worlds with equally many muddy children play alike, so they stand or fall together.
+
+    While nobody has decided, the remaining worlds are all those whose count lies in some set.
+    With k muddy, a muddy child doubts only because of k - 1 and a clean one only because of
+    k + 1. The first to decide are all the muddy or all the clean, which shows the whole world.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        size = puzzle.children + 1
+        count = np.arange(size)
+        present = np.stack([count < puzzle.children, count > 0], axis=1)
+        self.decides = np.zeros((size, 2), np.int16)  # By count, then clean or muddy.
+        self.falls = np.where(puzzle.allowed, NEVER, 0)  # The round whose silence rules it out.
+        self.rounds = np.zeros(size, np.int16)
+        standing, round = puzzle.allowed.copy(), 0
+        while standing.any():
+            round += 1
+            doubts = np.stack([np.append(standing[1:], False), np.append(False, standing[:-1])], 1)
+            speaks = standing & (present & ~doubts).any(axis=1)
+            if not speaks.any():
+                self.rounds[standing] = round
+                break
+            self.decides[speaks] = (round + doubts[speaks]) * present[speaks]
+            self.rounds[speaks] = self.decides[speaks].max(axis=1)
+            self.falls[speaks] = round
+            standing &= ~speaks
+
+    def textbook(self, mud: Array) -> Games:
+        count = mud.sum(axis=-1)
+        decides = self.decides[count]
+        since = np.where(mud, decides[..., 1:], decides[..., :1])
+        answers = UNKNOWN + (since > 0) * (2 * mud.astype(np.int8) - 1)
+        return Games(answers, since, self.rounds[count])
+
+    def possible(self, view: View) -> tuple[Array, Array]:
+        heard = view.heard
+        clean, muddy = (self.falls[view.seen + own] > heard.rounds for own in (0, 1))
+        decided = heard.since.any(axis=-1)
+        if not decided.any():
+            return clean, muddy
+        world, fits = self._shown(heard)
+        fits = fits & (view.foreheads == (world & self.puzzle.sight[view.seat])).all(axis=-1)
+        own = world.sum(axis=-1) > view.seen
+        return np.where(decided, fits & ~own, clean), np.where(decided, fits & own, muddy)
+
+    def _shown(self, heard: Transcript) -> tuple[Array, Array]:
+        """The one world that could explain some child's yes or no, and whether it does."""
+        claimed = np.asarray(heard.claims)[..., None] > 0
+        world = np.where(claimed, heard.answers == YES, heard.answers != NO)
+        due = self.textbook(world).until(heard.rounds)
+        return world, ((due.since == heard.since) & (due.answers == heard.answers)).all(axis=-1)
+
+    def imagined(self, view: View) -> Array:
+        worlds = np.stack([view.foreheads, view.foreheads])
+        worlds[1, view.seat] = True
+        return worlds.compress(np.array(self.possible(view)), axis=0)
+
+    def remaining(self, heard: Transcript) -> dict[int, int]:
+        if heard.since.any():
+            world, fits = self._shown(heard)
+            return {int(world.sum()): 1} if fits else {}
+        standing = np.flatnonzero(self.falls > heard.rounds).tolist()
+        return {count: comb(self.puzzle.children, count) for count in standing}

@@ -1,0 +1,57 @@
+"""Reading the small text files that users write, and writing theirs safely."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from logic.errors import BadInput
+
+
+def read_text(path: str | Path, kind: str, megabytes: int) -> str:
+    """A UTF-8 file's text, refused if it is missing or past the size limit for its kind."""
+    try:
+        if Path(path).stat().st_size > megabytes * 2**20:
+            raise BadInput(f"{path} is too large: a {kind} holds at most {megabytes} MB.")
+        return Path(path).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"Cannot read the {kind} {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not a {kind}: it is not UTF-8 text.") from None
+
+
+def claim(path: str | Path, force: bool) -> Path:
+    """A path to write to, checked before any work is done. Its folder is made if need be."""
+    path = Path(path)
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder; name a file.")
+    if path.exists() and not force:
+        raise BadInput(f"{path} already exists. Choose another name, or replace it with --force.")
+    make_folder(path.parent)
+    return path
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise BadInput(f"Cannot make the folder {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
+    """A draft to write, which becomes `path` in one step once it is whole and on disk."""
+    draft = (drafts or path.parent) / f".{path.name}.{secrets.token_hex(4)}.draft"
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -1,0 +1,63 @@
+"""Children's numbers as people type and read them. They count from 1; seats count from 0."""
+
+import operator
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from logic.answers import Array
+from logic.errors import BadInput
+
+Numbers = str | Iterable[int]
+
+
+def parse_children(given: Numbers, children: int, setting: str) -> list[int]:
+    """Distinct child numbers, from a list or from text such as "1, 3", "2-5", "all" or "none"."""
+    if isinstance(given, str) and (word := given.strip().lower()) in ("all", "none"):
+        return list(range(1, children + 1)) if word == "all" else []
+    numbers = parse_numbers(given, setting)
+    for number, times in Counter(numbers).items():
+        if not 1 <= number <= children:
+            raise BadInput(f"{setting}: there is no child {number}; they run from 1 to {children}.")
+        if times > 1:
+            raise BadInput(f"{setting}: child {number} is listed more than once.")
+    return numbers
+
+
+def parse_numbers(given: Numbers, setting: str) -> list[int]:
+    """Whole numbers, from a list or from text such as "1, 3 5-8"."""
+    if not isinstance(given, str):
+        try:
+            return [operator.index(number) for number in given]
+        except TypeError:
+            raise BadInput(f"{setting}: expected a list of whole numbers, not {given!r}.") from None
+    numbers: list[int] = []
+    for part in re.split(r"[\s,;]+", re.sub(r"\s*-\s*", "-", given).strip(" \t\r\n[],")):
+        match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,4}))?", part)
+        if not match or len(numbers) + abs(int(match[2] or match[1]) - int(match[1])) > 10_000:
+            raise BadInput(f"{setting}: cannot read {part!r}. Write numbers as in 1,3 or 2-5.")
+        first, last = int(match[1]), int(match[2] or match[1])
+        step = 1 if first <= last else -1
+        numbers += range(first, last + step, step)
+    return numbers
+
+
+def numbers_of(chosen: Array) -> list[int]:
+    """The numbers of the children marked in a row of booleans."""
+    return [int(seat) + 1 for seat in np.flatnonzero(chosen)]
+
+
+def name_children(numbers: list[int], most: int = 6) -> str:
+    """Children as a sentence names them: "child 2", "children 1, 3 and 4", "40 children"."""
+    if len(numbers) < 2:
+        return f"child {numbers[0]}" if numbers else "nobody"
+    if len(numbers) > most:
+        return f"{len(numbers):,} children"
+    return f"children {', '.join(map(str, numbers[:-1]))} and {numbers[-1]}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A count with its noun: "1 round", "3 rounds"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
