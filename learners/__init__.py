@@ -1,0 +1,1 @@
+"""Networks, what they are shown, and how they are taught."""

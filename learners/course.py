@@ -1,0 +1,68 @@
+"""What a teacher is handed, and what it must do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from learners.lessons import Syllabus
+from learners.mappings import Mapping, default_mapping
+from learners.population import Population
+from logic.answers import Array
+from logic.mind import Mind
+from logic.progress import Progress, quietly
+from logic.puzzle import Puzzle
+
+
+@dataclass(frozen=True)
+class Playground:
+    """What a teacher needs to have games played. `seat` gives the whole class's minds when the
+    learners think with the given one, temperaments and all."""
+
+    puzzle: Puzzle
+    mapping: Mapping
+    seat: Callable[[Mind], Sequence[Mind]]
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Learners to teach, with a random key for each. Their syllabi are listed only on demand."""
+
+    learners: Population
+    keys: Array
+    list_syllabi: Callable[[], Sequence[Syllabus]]
+    playground: Playground | None = None
+    progress: Progress = quietly
+
+    @cached_property
+    def syllabi(self) -> Sequence[Syllabus]:
+        return self.list_syllabi()
+
+    def by_syllabus(self, who: Array | None = None) -> Iterator[tuple[Syllabus, Array]]:
+        """These learners, or all of them, grouped by the syllabus that they share."""
+        groups: dict[Syllabus, list[int]] = {}
+        for learner in range(len(self.keys)) if who is None else who.tolist():
+            groups.setdefault(self.syllabi[learner], []).append(learner)
+        for syllabus, learners in groups.items():
+            yield syllabus, np.array(learners)
+
+
+class Teacher(ABC):
+    """Chooses the lessons that networks train on."""
+
+    verifies = False
+    """Whether `teach` returns only once every learner has been verified."""
+
+    def default_mapping(self, puzzle: Puzzle) -> Mapping:
+        """The mapping to teach when none is asked for."""
+        return default_mapping(puzzle)
+
+    def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
+        """Raise `BadInput` if this teacher cannot teach that."""
+        return
+
+    @abstractmethod
+    def teach(self, course: Course) -> Array:
+        """Train `course.learners`, and return how many lessons each was given."""

@@ -1,0 +1,61 @@
+"""Compiling kernels, and running them on every core."""
+
+import logging
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_KERNELS: set[Any] = set()
+_WORTH_A_THREAD = 2_000_000  # Multiplications: below this a thread costs more than it saves.
+
+
+def kernel(function: F) -> F:
+    """Compile a function to run without the GIL, cached on disk if there is anywhere to write."""
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        logging.getLogger("muddylab").debug("Nowhere to cache %s", function.__name__)
+    _KERNELS.add(compiled)
+    return cast(F, compiled)
+
+
+def inline(function: F) -> F:
+    """Compile a helper into the kernels that call it."""
+    return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once why the first run pauses."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"] in _KERNELS:
+            self.said = True
+            logging.getLogger("muddylab").info("Compiling the network code (once, a few seconds)")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+def on_all_cores(run: Callable[[int, int], None], items: int, work: float) -> None:
+    """Call `run(start, stop)` over `range(items)` in pieces. NUMBA_NUM_THREADS caps the threads."""
+    cap = int(os.environ.get("NUMBA_NUM_THREADS", numba.config.NUMBA_NUM_THREADS))
+    pieces = min(items, 8 * cap, int(work // _WORTH_A_THREAD))
+    if min(cap, pieces) < 2:
+        run(0, items)
+        return
+    edges = [items * piece // pieces for piece in range(pieces + 1)]
+    with ThreadPoolExecutor(cap) as pool:
+        list(pool.map(lambda span: run(*span), pairwise(edges)))

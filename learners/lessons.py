@@ -1,0 +1,85 @@
+"""Situations, which have a correct answer, and lessons, which a network trains on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from logic import chance
+from logic.answers import Array
+from logic.errors import BadInput
+
+
+class Situations(NamedTuple):
+    """(rows, width) network inputs, and the (rows, outputs) codes of their correct answers."""
+
+    inputs: Array
+    answers: Array
+
+    def take(self, rows: Array | slice) -> "Situations":
+        return Situations(self.inputs[rows], self.answers[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Syllabus:
+    """Everything that one learner should get right.
+
+    Either the situations are `listed`, simplest first, or there are too many: then `drawn` gives
+    one for each random key, and `unlisted` says why.
+    """
+
+    listed: Situations | None = None
+    drawn: Callable[[Array], Situations] | None = None
+    unlisted: str = ""
+
+    def everything(self) -> Situations:
+        if self.listed is None:
+            raise BadInput(self.unlisted)
+        return self.listed
+
+    def rows(self, keys: Array) -> Array:
+        """A uniformly drawn row of the list for each key."""
+        return (chance.uniform(keys) * len(self.everything().inputs)).astype(np.int64)
+
+    def sample(self, keys: Array) -> Situations:
+        """A uniformly drawn situation for each key."""
+        return self.drawn(keys) if self.drawn else self.everything().take(self.rows(keys))
+
+    def names(self, keys: Array) -> Array:
+        """For each key's situation, a number that equal situations share."""
+        return chance.key(*self.drawn(keys).inputs.T.astype(int)) if self.drawn else self.rows(keys)
+
+
+class Lessons(NamedTuple):
+    """Weighted rows for several learners: the i-th has rows `starts[i]` to `starts[i + 1]`."""
+
+    inputs: Array
+    targets: Array
+    weights: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, situations: Situations, weights: Array, sizes: Sequence[int] | Array) -> Self:
+        starts = np.concatenate([[0], np.cumsum(sizes)])
+        return cls(situations.inputs, situations.answers / 2, weights.astype(float), starts)
+
+    @classmethod
+    def one(cls, inputs: Array, targets: Array, weights: Array) -> Self:
+        """One learner's lessons, with (rows,) targets for a single output."""
+        return cls(inputs, targets[:, None], weights, np.array([0, len(inputs)]))
+
+    @classmethod
+    def together(cls, parts: Sequence["Lessons"]) -> Self:
+        """Several groups' lessons, one after another."""
+        sizes = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        inputs, targets, weights = (np.concatenate([part[i] for part in parts]) for i in range(3))
+        return cls(inputs, targets, weights, sizes.cumsum())
+
+
+class Schedule(NamedTuple):
+    """How one fit runs: passes over the lessons, Adam's learning rate, and the weight penalty."""
+
+    epochs: int
+    rate: float
+    alpha: float

@@ -1,0 +1,118 @@
+"""The default teacher, which gives each learner its own mistakes until it makes none."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from learners.course import Course, Teacher
+from learners.lessons import Lessons, Schedule, Situations
+from learners.mappings import Mapping
+from learners.verification import first_mistakes, wrong_answers
+from logic.answers import Array
+from logic.errors import Failed
+from logic.puzzle import Puzzle
+
+MARGIN = 0.01
+"""How far inside its range an output must lie, so that no rounding can change the answer."""
+PATIENCE = 5
+"""Fits in a row that may miss a lesson already given before the learner starts afresh."""
+FEW = 60
+"""A learner that needs more lessons than this has no short rule to find. It then trains with a
+stronger penalty and a gentler rate, and gets its mistakes by the handful."""
+SCHEDULES = Schedule(epochs=300, rate=0.05, alpha=1e-4), Schedule(epochs=300, rate=0.02, alpha=0.03)
+
+
+class NotVerified(Failed):
+    """The tutor gave up on a learner that still makes mistakes."""
+
+
+@dataclass
+class _Pupil:
+    number: int
+    situations: Situations
+    basics: list[int]
+    lessons: Counter[int] = field(default_factory=Counter)
+    set_aside: set[int] = field(default_factory=set)
+    stuck: int = 0
+    restarts: int = 0
+
+    def __post_init__(self) -> None:
+        self.lessons.update(self.basics)
+
+    def restart(self) -> None:
+        self.stuck, self.restarts = 0, self.restarts + 1
+        if not self.advanced:
+            # Lessons that mended a network gone astray would lead its successor astray too.
+            self.set_aside |= self.lessons.keys()
+            self.lessons = Counter(self.basics)
+
+    @property
+    def taught(self) -> int:
+        return len(self.set_aside | self.lessons.keys())
+
+    @property
+    def advanced(self) -> bool:
+        return len(self.lessons) > FEW
+
+    def homework(self) -> Lessons:
+        rows, weights = np.array(list(self.lessons.items())).T
+        return Lessons.of(self.situations.take(rows), weights, [len(rows)])
+
+
+@dataclass(frozen=True)
+class Tutor(Teacher):
+    """Starts with the simplest situation for each answer, then adds the learner's own mistakes.
+
+    A learner that cannot fit the lessons it has starts again from new weights, with more hidden
+    units from the second time on if it may grow. Past either limit, `NotVerified` is raised.
+    """
+
+    most_lessons: int = 20_000
+    most_restarts: int = 10
+    verifies = True
+
+    def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
+        mapping.check_listed(puzzle)
+
+    def teach(self, course: Course) -> Array:
+        pupils: dict[int, _Pupil] = {}
+        for syllabus, who in course.by_syllabus():
+            situations = syllabus.everything()
+            simplest = np.unique(situations.answers[:, 0], return_index=True)[1].tolist()
+            pupils |= {i: _Pupil(i, situations, simplest) for i in who.tolist()}
+        taught = np.zeros(len(pupils), np.int64)
+        while pupils:
+            for advanced, schedule in enumerate(SCHEDULES):
+                if group := [pupil for pupil in pupils.values() if pupil.advanced == advanced]:
+                    lessons = Lessons.together([pupil.homework() for pupil in group])
+                    course.learners.fit(np.array([p.number for p in group]), lessons, schedule)
+            for syllabus, who in course.by_syllabus(np.array(list(pupils))):
+                found = first_mistakes(course.learners, who, syllabus.everything(), MARGIN)
+                for learner, rows in zip(who.tolist(), found.tolist(), strict=True):
+                    if mistakes := [row for row in rows if row >= 0]:
+                        self._correct(course, pupils[learner], mistakes)
+                    else:
+                        taught[learner] = pupils.pop(learner).taught
+            course.progress(len(taught) - len(pupils), len(taught))
+        return taught
+
+    def _correct(self, course: Course, pupil: _Pupil, mistakes: list[int]) -> None:
+        missed = set(mistakes)
+        again = missed & pupil.lessons.keys()
+        if pupil.advanced:
+            wrong = wrong_answers(course.learners, np.array([pupil.number]), pupil.situations)
+            rows = np.flatnonzero(wrong).tolist()
+            again |= pupil.lessons.keys() & rows
+            missed.update(rows[:: 1 + 6 * len(rows) // len(pupil.lessons)])
+        pupil.stuck = pupil.stuck + 1 if again else 0
+        pupil.lessons.update(sorted(missed))  # A lesson missed again weighs more.
+        if pupil.stuck == PATIENCE:
+            pupil.restart()
+            course.learners.restart(pupil.number, grow=pupil.restarts > 1)
+        if pupil.restarts > self.most_restarts or pupil.taught > self.most_lessons:
+            raise NotVerified(
+                f"The tutor could not verify child {pupil.number + 1}: it still errs after "
+                f"{pupil.taught:,} lessons and {pupil.restarts} fresh starts. "
+                "Try more hidden units, or another learner."
+            )
