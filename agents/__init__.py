@@ -1,0 +1,1 @@
+"""The Mesa child, and the temperaments that it may have."""

@@ -1,0 +1,1 @@
+"""The Mesa classroom, and the settings that fill it."""

@@ -1,0 +1,109 @@
+"""From settings to a mind in every seat."""
+
+import json
+import shlex
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from agents.temperaments import Given, wrap
+from environment.settings import Settings
+from learners.training import TrainedClass, train_class
+from logic.mind import Mind
+from logic.numbering import name_children
+from logic.progress import Progress, quietly
+from logic.puzzle import Puzzle
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """A class that is ready to play any number of games."""
+
+    settings: Settings
+    seed: int
+    minds: tuple[Mind, ...]
+    trained: TrainedClass | None
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return self.settings.puzzle
+
+    def describe(self) -> list[str]:
+        """Who is playing, in a line or two."""
+        settings = self.settings
+        lines = [self.trained.describe() if self.trained else f"The {settings.mind_name} mind."]
+        kinds: dict[str, list[int]] = {}
+        for child, given in self._temperaments.items():
+            kinds.setdefault(given, []).append(child)
+        if kinds:
+            each = (f"{name_children(sorted(children))} {kind}" for kind, children in kinds.items())
+            lines.append(f"Temperaments: {'; '.join(each)}.")
+        return lines
+
+    @property
+    def _temperaments(self) -> dict[int, str]:
+        given = self.settings.temperaments
+        return {child: getattr(one, "__name__", str(one)) for child, one in given.items()}
+
+    def summary(self) -> dict[str, Any]:
+        """Who is playing, for JSON output."""
+        return {
+            "seed": self.seed,
+            "children": self.puzzle.children,
+            "mind": self.settings.mind_name,
+            **(self.trained.summary() if self.trained else {}),
+            "temperaments": self._temperaments,
+        }
+
+    def command(self, **more: Any) -> str | None:
+        """The `play` command for this class, or None if only Python could make it."""
+        words = ["muddylab", "play"]
+        for name, value in (self.settings.given | {"seed": self.seed} | more).items():
+            if (text := _as_typed(name, value, self.settings)) is None:
+                return None
+            words += [f"--{name}", text]
+        return shlex.join(words)
+
+
+def line_up(settings: Settings, seed: int, progress: Progress = quietly) -> Lineup:
+    """Train the class if it needs it, and seat it."""
+    trained, mind = settings.saved, settings.ready_mind
+    if mind is None:
+        trained = train_class(
+            settings.puzzle,
+            settings.chosen_mapping,
+            settings.chosen_teacher,
+            seed,
+            settings.hidden,
+            settings.learner,
+            lambda mind: seat(settings, mind, seed),
+            progress,
+        )
+        trained = replace(trained, temperaments=settings.temperaments)
+        mind = trained.mind
+    return Lineup(settings, seed, seat(settings, mind, seed), trained)
+
+
+def seat(settings: Settings, mind: Mind, seed: int) -> tuple[Mind, ...]:
+    """One mind for each child. Those with the same temperament share an object, and so a pass."""
+    puzzle, temperaments = settings.puzzle, settings.temperaments
+    given = [temperaments.get(child) for child in range(1, puzzle.children + 1)]
+    minds: dict[Given | None, Mind] = {
+        one: (mind if one is None else wrap(mind, one)).prepare(puzzle, seed) for one in set(given)
+    }
+    return tuple(minds[one] for one in given)
+
+
+def _as_typed(name: str, value: Any, settings: Settings) -> str | None:
+    if isinstance(value, str | int | float | Path):
+        return str(value)
+    if name == "sight":
+        sees = settings.puzzle.sees_by_child()
+        return json.dumps(sees, separators=(",", ":")) if sees else "full"
+    if name == "temperament":
+        pairs = settings.temperaments.items()
+        typed = all(isinstance(given, str) for _, given in pairs)
+        return ",".join(f"{child}={given}" for child, given in pairs) or "none" if typed else None
+    if name in ("turns", "muddy"):
+        return ",".join(map(str, value)) or "none"
+    return None
