@@ -1,0 +1,5 @@
+"""`python -m muddylab`."""
+
+from muddylab.cli import main
+
+main()

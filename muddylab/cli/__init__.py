@@ -1,0 +1,23 @@
+"""The `muddylab` command. Commands import what they need as they run, to keep `--help` quick."""
+
+import sys
+
+import typer
+
+from muddylab.cli import classes, experiments
+
+app = typer.Typer(
+    help="A lab for agents that learn to reason about knowledge. With no command, plays one game.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in classes, experiments:
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["play", *arguments]
+    app(arguments, prog_name="muddylab")

@@ -1,0 +1,243 @@
+"""The commands for many games and many classes: curve, batch, sweep and scale."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from muddylab.cli.options import (
+    PUZZLE,
+    SETTINGS,
+    UNRELIABLE,
+    Folder,
+    Force,
+    Scheduler,
+    Seed,
+    WorkerCount,
+)
+from muddylab.cli.shell import Outcome, command, progress_bar
+from muddylab.cli.tables import blank, number, percent, saved, table, with_interval
+from muddylab.experiments.results import records
+
+commands = typer.Typer()
+
+
+@command(commands, (*PUZZLE, "mapping", "hidden", *UNRELIABLE))
+def curve(
+    lessons: Annotated[int, Option(help="The most lessons.")] = 150,
+    runs: Annotated[int, Option(help="Children trained for each number of lessons.")] = 100,
+    tests: Annotated[int, Option(help="Situations that each is tested on.")] = 50,
+    out: Folder = None,
+    force: Force = False,
+    seed: Seed = None,
+    **settings: Any,
+) -> Outcome:
+    """Reproduce the paper's Figure 3: error against the number of random lessons."""
+    with progress_bar("Training and testing") as progress:
+        from muddylab.experiments.curve import curve
+
+        rows = curve(
+            lessons=lessons,
+            runs=runs,
+            tests=tests,
+            out=out,
+            force=force,
+            seed=seed,
+            progress=progress,
+            **settings,
+        )
+    marks = rows["lessons"].isin([1, 5, 10, 20, 30, 40, 60, 80, 100, 150]) | (
+        rows["lessons"] == lessons
+    )
+    others = ["error_no", "error_unknown", "error_yes", "error_unseen", "solved"]
+    return Outcome(
+        lambda: rows.attrs | {"rows": records(rows)},
+        lambda: [
+            "{children} children, {mapping} mapping, {runs} runs. Seed {seed}.".format(
+                **rows.attrs
+            ),
+            table(
+                ["lessons", "error (95%)", "on no", "on unknown", "on yes", "on unseen", "solved"],
+                [
+                    [
+                        str(row["lessons"]),
+                        with_interval(row, "error"),
+                        *(percent(row[n]) for n in others),
+                    ]
+                    for row in rows[marks].to_dict("records")
+                ],
+            ),
+            saved(out),
+        ],
+    )
+
+
+@command(commands, SETTINGS)
+def batch(
+    games: Annotated[
+        str, Option(help="How many, or all for every deal once.", metavar="N|all")
+    ] = "1000",
+    muddy_count: Annotated[
+        int | None, Option(help="Deal exactly this many muddy.", metavar="K")
+    ] = None,
+    out: Annotated[Path | None, Option(help="A .csv or .parquet file.", metavar="FILE")] = None,
+    force: Force = False,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
+    seed: Seed = None,
+    **settings: Any,
+) -> Outcome:
+    """Play many games with one class, a row for each. Run it again to go on after a break."""
+    with progress_bar("Playing") as progress:
+        from muddylab.experiments.batch import run_batch
+
+        where: dict[str, Any] = {
+            "out": out,
+            "force": force,
+            "workers": workers,
+            "scheduler": scheduler,
+        }
+        done = run_batch(
+            games=games, muddy_count=muddy_count, seed=seed, progress=progress, **where, **settings
+        )
+
+    def shown() -> Iterator[Any]:
+        yield f"{done.lineup.puzzle}. {done.games:,} games. Seed {done.lineup.seed}."
+        yield from done.lineup.describe()
+        forms = {"solved": percent, "textbook": percent, "rounds": "{:.2f}".format}
+        yield table(
+            ["", "mean", "95% interval"],
+            [
+                [
+                    name,
+                    form(getattr(done, name)),
+                    " to ".join(map(form, done.intervals.get(name, ()))) or "exact",
+                ]
+                for name, form in forms.items()
+            ],
+        )
+        if done.replay:
+            yield f"The first game with a mistake: {done.replay}"
+        yield saved(out, "a row for each game")
+
+    return Outcome(done.summary, shown)
+
+
+@command(commands)
+def sweep(
+    plan: Annotated[
+        Path, Argument(help="A TOML file of settings; a list is crossed.", metavar="PLAN.toml")
+    ],
+    out: Folder = None,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
+    seed: Seed = None,
+) -> Outcome:
+    """Cross settings, with replicates. Run it again to go on after a break."""
+    with progress_bar("Running") as progress:
+        from muddylab.experiments.summary import summarise
+        from muddylab.experiments.sweep import sweep
+
+        runs = sweep(
+            plan, out=out, workers=workers, scheduler=scheduler, seed=seed, progress=progress
+        )
+    summary, varied = summarise(runs), runs.attrs["varied"]
+
+    def shown() -> Iterator[Any]:
+        yield f"{len(runs):,} runs of {len(summary):,} combinations. Seed {runs.attrs['seed']}."
+        yield table(
+            [*varied, "solved (95%)", "textbook", "wrong", "error"],
+            [
+                [*(number(row[name]) for name in varied), with_interval(row, "solved")]
+                + [percent(row.get(name)) for name in ("textbook", "wrong", "error")]
+                for row in summary.to_dict("records")
+            ],
+        )
+        if refused := runs.attrs["refused"]:
+            yield f"Left out {len(refused):,} refused combinations. The first: {refused[0]}"
+        yield saved(out)
+
+    counts = {"runs": len(runs), "failed": int(runs["failure"].notna().sum())}
+    return Outcome(
+        lambda: runs.attrs | counts | {"summary": records(summary)}, shown, _failures(runs)
+    )
+
+
+@command(commands, UNRELIABLE)
+def scale(
+    children: Annotated[
+        str, Option(help="The class sizes.", metavar="N,N")
+    ] = "3,5,10,16,30,100,300,1000",
+    budget: Annotated[int, Option(help="Random lessons in the fixed-budget study.")] = 40,
+    cap: Annotated[int, Option(help="The most lessons that a search tries.")] = 5000,
+    sample: Annotated[int, Option(help="Children searched in each run.")] = 5,
+    games: Annotated[int, Option(help="Games in each run.")] = 100,
+    replicates: Annotated[int, Option(help="Runs of each combination.")] = 10,
+    out: Folder = None,
+    workers: WorkerCount = None,
+    scheduler: Scheduler = None,
+    seed: Seed = None,
+    **settings: Any,
+) -> Outcome:
+    """The agent-count experiment: lessons, games solved, rounds and transfer against class size."""
+    with progress_bar("Running") as progress:
+        from muddylab.experiments.scale import scale
+        from muddylab.experiments.summary import summarise
+
+        limits: dict[str, Any] = {"budget": budget, "cap": cap, "sample": sample, "games": games}
+        where: dict[str, Any] = {
+            "out": out,
+            "workers": workers,
+            "scheduler": scheduler,
+            "seed": seed,
+        }
+        runs = scale(
+            children, replicates=replicates, progress=progress, **limits, **where, **settings
+        )
+
+    def shown() -> Iterator[Any]:
+        summary = (
+            summarise(runs).set_index(["children", "study", "mapping", "teacher"]).to_dict("index")
+        )
+        sizes = sorted(set(runs["children"]))
+        arms = [
+            (mapping, teacher) for mapping in ("paper", "count") for teacher in ("tutor", "random")
+        ]
+
+        def needed(row: dict[str, Any]) -> str:
+            reached = blank(row.get("verified")) or row["verified"] == 1
+            return number(row.get("lessons_given")) if reached else "not reached"
+
+        def played(size: int) -> Iterator[str]:
+            for mapping in "paper", "count":
+                row = summary[size, "budget", mapping, "random"]
+                yield from (percent(row.get("error")), percent(row.get("solved")))
+            yield number(summary[size, "rounds", "count", "tutor"].get("rounds"))
+            yield percent(summary[size, "transfer", "count", "tutor"].get("solved"))
+
+        yield f"Seed {runs.attrs['seed']}."
+        yield f"Lessons to verify a child ({sample} sampled a run, at most {cap:,}):"
+        yield table(
+            ["children", *(" ".join(arm) for arm in arms)],
+            [[str(n), *(needed(summary[n, "lessons", *arm]) for arm in arms)] for n in sizes],
+        )
+        yield f"After {budget} random lessons; rounds when tutored; transfer from a class of 5:"
+        headings = [
+            "paper\nerror",
+            "paper\nsolved",
+            "count\nerror",
+            "count\nsolved",
+            "rounds",
+            "transfer\nsolved",
+        ]
+        yield table(["children", *headings], [[str(n), *played(n)] for n in sizes])
+        yield saved(out)
+
+    return Outcome(lambda: runs.attrs | {"rows": records(runs)}, shown, _failures(runs))
+
+
+def _failures(runs: Any) -> str:
+    causes = runs["failure"].dropna()
+    return f"{len(causes)} of {len(runs)} runs. The first: {causes.iloc[0]}" if len(causes) else ""

@@ -1,0 +1,60 @@
+"""Tables and numbers for the terminal."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+MOST_ROWS = 40
+
+
+def blank(value: Any) -> bool:
+    return str(value) in ("None", "nan", "<NA>")
+
+
+def percent(share: Any) -> str:
+    if blank(share):
+        return "-"
+    # Rounding must not make a rare failure look like none.
+    digits = 1
+    while 0 < share < 1 and round(100 * share, digits) in (0, 100) and digits < 7:
+        digits += 1
+    return f"{100 * share:.{digits}f}".rstrip("0").rstrip(".") + "%"
+
+
+def number(value: Any) -> str:
+    if blank(value):
+        return "-"
+    return (
+        f"{value:,.1f}".removesuffix(".0")
+        if isinstance(value, float) and value >= 1
+        else str(value)
+    )
+
+
+def with_interval(row: Any, name: str) -> str:
+    """A row's rate, followed by its 95% interval."""
+    if blank(row.get(f"{name}_low")):
+        return percent(row.get(name))
+    low, high = (percent(row[f"{name}_{edge}"])[:-1] for edge in ("low", "high"))
+    return f"{percent(row[name])} ({low} to {high})"
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[str | Text]]) -> Table:
+    """The first rows, with a caption if there are more."""
+    rows = list(rows)
+    shown = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        shown.add_column(Text(heading), overflow="fold")
+    for row in rows[:MOST_ROWS]:
+        shown.add_row(*(cell if isinstance(cell, Text) else Text(cell) for cell in row))
+    if len(rows) > MOST_ROWS:
+        shown.caption = f"and {len(rows) - MOST_ROWS:,} more rows"
+    return shown
+
+
+def saved(out: Path | None, what: str = "the tables and figures") -> str:
+    return f"Wrote {what} to {out}." if out else f"Add --out to keep {what}."

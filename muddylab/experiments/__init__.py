@@ -1,0 +1,1 @@
+"""Many games and many classes: each experiment returns a table and can write a folder."""

@@ -1,0 +1,61 @@
+"""The table of runs, and its means and 95% intervals over replicates."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from muddylab.experiments.intervals import rate_interval, student, wilson
+
+GAME_RATES = ("solved", "textbook", "right", "wrong", "unknown")
+ERRORS = ("error", "error_no", "error_unknown", "error_yes")
+MEASURES = (
+    "verified",
+    "lessons_given",
+    *ERRORS,
+    "solved",
+    "textbook",
+    "rounds",
+    "right",
+    "wrong",
+    "unknown",
+)
+
+
+def tidy(labels: list[dict[str, Any]], rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """One row a run: what it was, what it measured, and its `failure` if it failed."""
+    named, measured = pd.DataFrame(labels), pd.DataFrame(rows)
+    by = [name for name in named if name not in ("replicate", "seed")]
+    others = [name for name in measured if name not in (*MEASURES, "failure")]
+    measured = measured.reindex(
+        columns=[*(m for m in MEASURES if m in measured), *others, "failure"]
+    )
+    table = pd.concat([named[[*by, "replicate", "seed"]].convert_dtypes(), measured], axis=1)
+    table["failure"] = table["failure"].astype("string")
+    return table
+
+
+def summarise(results: pd.DataFrame) -> pd.DataFrame:
+    """For a `sweep` or `scale` table, each combination's means, with `_low` and `_high` edges."""
+    by, rows = list(results.columns[: results.columns.get_loc("replicate")]), []
+    for values, runs in results.groupby(by, dropna=False, sort=False):
+        row: dict[str, Any] = dict(zip(by, values, strict=True))
+        row |= {"runs": len(runs), "failed": int(runs["failure"].notna().sum())}
+        for name in (*MEASURES, "largest_class"):
+            if name in results and results[name].notna().any():
+                sample = runs[name].dropna().to_numpy(float)
+                edges = _interval(name, sample, runs) if len(sample) else (np.nan, np.nan)
+                row[name] = sample.mean() if len(sample) else np.nan
+                row[f"{name}_low"], row[f"{name}_high"] = map(float, edges)
+        rows.append(row)
+    summary = pd.DataFrame(rows).astype({name: results[name].dtype for name in by})
+    summary.attrs = results.attrs
+    return summary
+
+
+def _interval(name: str, sample: Any, runs: pd.DataFrame) -> Any:
+    if name == "verified":  # Of classes in a sweep; of the children sampled in `scale`.
+        return wilson(sample.mean(), runs["sampled"].sum() if "sampled" in runs else len(sample))
+    if name in GAME_RATES:
+        return rate_interval(sample, float(runs.loc[runs[name].notna(), "games_played"].sum()))
+    return np.clip(student(sample), 0, 1 if name in ERRORS else None)

@@ -1,0 +1,109 @@
+"""A folder that keeps finished work, so that an interrupted experiment can go on."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from environment.settings import Settings
+from logic.chance import settle_seed
+from logic.errors import BadInput
+from logic.files import make_folder, read_text
+from muddylab.experiments.results import FORMAT_VERSION, provenance, write_files
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """`folder` holds the results and `run.json`; `parts` holds each finished piece of work."""
+
+    folder: Path
+    parts: Path
+    seed: int
+    record: dict[str, Any]
+
+
+@contextmanager
+def workspace(
+    folder: str | Path | None, kind: str, request: dict[str, Any], seed: int | None
+) -> Iterator[Workspace]:
+    """Take a folder for this request alone, or a temporary one. With no seed, keep its own."""
+    with tempfile.TemporaryDirectory(prefix="muddylab-") as scratch:
+        path = Path(scratch if folder is None else folder)
+        make_folder(path)
+        manifest, parts = path / "run.json", path / ".parts"
+        if not manifest.exists() and any(not p.name.startswith(".") for p in path.iterdir()):
+            raise BadInput(f"{path} holds other files. Choose a new or empty folder.")
+        lock = FileLock(path / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise BadInput(f"Another process is working in {path}.") from None
+        try:
+            record = provenance(kind, settle_seed(seed), request)
+            if manifest.exists():
+                record = _resumed(manifest, record, seed is not None)
+            else:
+                shutil.rmtree(parts, ignore_errors=True)
+                write_files(path, {manifest.name: record})
+            parts.mkdir(exist_ok=True)
+            for draft in [*path.glob(".*.draft"), *parts.glob(".*.draft")]:
+                draft.unlink()
+            yield Workspace(path, parts, record["seed"], record)
+        finally:
+            lock.release()
+
+
+def _resumed(manifest: Path, wanted: dict[str, Any], seeded: bool) -> dict[str, Any]:
+    try:
+        found: dict[str, Any] = json.loads(read_text(manifest, "run record", megabytes=64))
+        kind, version, seed, request = (found[k] for k in ("format", "version", "seed", "request"))
+    except (ValueError, KeyError, TypeError):
+        raise BadInput(f"{manifest} is not muddylab's record of a run.") from None
+    if version != FORMAT_VERSION:
+        raise BadInput(f"{manifest} has format version {version}. Upgrade muddylab.")
+    asked = wanted["request"]
+    differs = sorted(name for name in {*request, *asked} if request.get(name) != asked.get(name))
+    differs += ["seed"] * (seeded and seed != wanted["seed"])
+    if kind != wanted["format"] or differs:
+        cause = f"it differs in {', '.join(differs)}" if kind == wanted["format"] else kind
+        raise BadInput(
+            f"{manifest.parent} belongs to a different experiment ({cause}). "
+            "Choose another place, or delete that one."
+        )
+    return found
+
+
+def fingerprint(settings: Settings) -> dict[str, Any]:
+    """The settings by what they mean: a file by its contents, an object by its attributes."""
+    puzzle = settings.puzzle
+    meaning = settings.given | {
+        "children": puzzle.children,
+        "sight": puzzle.sees,
+        "announce": str(puzzle.announcement),
+        "turns": puzzle.turns,
+        "temperament": settings.temperaments,
+        "trained": settings.saved and (settings.saved.mapping, settings.saved.learners),
+    }
+    return {name: _digest(value) for name, value in meaning.items() if value is not None}
+
+
+def _digest(value: Any) -> Any:
+    def describe(thing: Any) -> Any:
+        if isinstance(thing, np.ndarray | np.generic):
+            return hashlib.sha256(thing.tobytes()).hexdigest()
+        if hasattr(thing, "__qualname__"):
+            return thing.__qualname__
+        return [type(thing).__qualname__, getattr(thing, "__dict__", None)]
+
+    if isinstance(value, str | int | float):
+        return value.strip().lower() if isinstance(value, str) else value
+    text = json.dumps(value, default=describe, skipkeys=True)
+    return text if len(text) <= 64 else hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,74 @@
+"""One measure of a sweep against the settings that it varied."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from muddylab.experiments.summary import ERRORS, GAME_RATES
+from muddylab.plots.style import COLOURS, MARKERS, label, line, panels, plain, ticks_at
+
+MOST_PANELS = 12
+_NAMES = {
+    "solved": "games solved",
+    "textbook": "textbook games",
+    "right": "right final answers",
+    "wrong": "wrong final answers",
+    "unknown": "unknown final answers",
+    "lessons_given": "lessons a child",
+}
+
+
+def draw_sweep(summary: pd.DataFrame, measure: str) -> Figure:
+    """The first numeric setting runs along x, the next gives the lines, and others the panels."""
+    varied = list(summary.attrs.get("varied") or summary.columns[:1])
+    x = next((name for name in varied if summary[name].dtype.kind in "iuf"), varied[0])
+    rest = [name for name in varied if name != x]
+    few = len(summary[rest].drop_duplicates()) <= len(COLOURS)
+    lines, facets = (rest, []) if few else (rest[:1], rest[1:])
+    groups = list(summary.groupby(facets, dropna=False, sort=False)) if facets else [((), summary)]
+    title = summary.attrs.get("title") or f"{_NAMES.get(measure, measure).capitalize()} by {x}"
+    if len(groups) > MOST_PANELS:
+        title += f" (the first {MOST_PANELS} of {len(groups)} panels)"
+    groups = groups[:MOST_PANELS]
+    columns = 2 if len(groups) == 4 else min(3, len(groups))
+    figure, axes = panels(title, columns, -(-len(groups) // columns))
+    styles = {_named(lines, row): 0 for row in summary[lines].itertuples(index=False)}
+    for panel, (values, part) in zip(axes, groups, strict=False):
+        series = part.groupby(lines, dropna=False, sort=False) if lines else [((), part)]
+        for key, rows in series:
+            name = _named(lines, key)
+            _series(panel, list(styles or [name]).index(name), rows, x, measure, name)
+        if summary[x].dtype.kind in "iuf":
+            ticks_at(panel, summary[x].dropna())
+        rate = measure in GAME_RATES + ERRORS
+        label(
+            panel, x, f"{_NAMES.get(measure, measure)} (95% interval)", _named(facets, values), rate
+        )
+    for unused in axes[len(groups) :]:
+        unused.set_visible(False)
+    return figure
+
+
+def _series(axes: Axes, index: int, rows: pd.DataFrame, x: str, measure: str, name: str) -> None:
+    rows = rows[rows[measure].notna()]
+    colour = COLOURS[index % len(COLOURS)]
+    if rows.empty:
+        return
+    if rows[x].dtype.kind not in "iuf":
+        errors = (rows[[f"{measure}_low", f"{measure}_high"]].T - rows[measure]).abs().fillna(0)
+        places = [plain(value) for value in rows[x]]
+        marker = MARKERS[index % len(MARKERS)]
+        axes.errorbar(
+            places, rows[measure], errors, fmt=marker, c=colour, capsize=4, label=plain(name)
+        )
+        axes.margins(x=0.15)
+    elif rows[x].isna().all():  # The setting along x does not apply to this line.
+        axes.axhline(rows[measure].iloc[0], color=colour, linestyle=":", label=plain(name))
+    else:
+        rows = rows.sort_values(x)
+        band = rows[f"{measure}_low"], rows[f"{measure}_high"]
+        line(axes, index, rows[x].to_numpy(float), rows[measure], name, band)
+
+
+def _named(names: list[str], values: tuple[object, ...]) -> str:
+    return ", ".join(f"{n} {v}" for n, v in zip(names, values, strict=True) if not pd.isna(v))
