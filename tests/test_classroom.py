@@ -1,0 +1,165 @@
+"""The Mesa model, and that its children's knowledge is earned."""
+
+import gc
+import pickle
+import weakref
+
+import mesa
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.dummy import DummyRegressor
+from sklearn.neural_network import MLPRegressor
+
+from logic.driver import play_games
+from muddylab import BadInput, Classroom, Transcript, play
+from tests.strategies import puzzles
+
+
+def finished(room):
+    room.run_model()
+    return room.result()
+
+
+def test_children_are_mesa_agents_with_their_own_regressors():
+    room = Classroom(children=5, muddy=[1, 3], rng=0)
+    assert isinstance(room, mesa.Model)
+    assert list(room.agents) == room.children
+    learners = [child.learner for child in room.agents]
+    assert all(type(learner) is MLPRegressor for learner in learners)
+    assert {learner.coefs_[0].shape for learner in learners} == {(6, 6)}
+    assert len({learner.coefs_[0].tobytes() for learner in learners}) == 5
+    room.step()
+    assert room.child(1).output == pytest.approx(learners[0].predict([[0, 1, 0, 0, 1, 0]])[0])
+
+
+def test_the_data_collector_has_model_and_agent_tables():
+    room = Classroom(3, [1, 2], rng=0)
+    room.run_model()
+    model = room.datacollector.get_model_vars_dataframe()
+    assert model[["round", "yes", "no"]].to_numpy().tolist() == [[1, 0, 0], [2, 2, 0], [3, 2, 1]]
+    third = room.datacollector.get_agent_vars_dataframe().xs(3, level="AgentID")
+    assert third["answer"].tolist() == ["unknown", "unknown", "no"]
+    assert third["at_least"].tolist() == [1, 2, 2]
+
+
+class Scripted(Classroom):
+    """Children hear a script, whatever was really said."""
+
+    script = ()
+
+    def broadcast(self, heard):
+        scripted = Transcript.empty(len(self.children))
+        for said in self.script[: heard.rounds]:
+            scripted = scripted.after(np.array(said))
+        super().broadcast(scripted)
+
+
+@pytest.mark.parametrize("mind", ["network", "rules", "exact"])
+@given(st.lists(st.lists(st.sampled_from([0, 1, 1, 1, 1, 2]), min_size=4, max_size=4), min_size=4))
+def test_a_childs_own_forehead_changes_nothing_that_it_says(mind, script):
+    said = []
+    for muddy in [2, 3], [1, 2, 3]:
+        room = Scripted(4, muddy, rng=0, mind=mind)
+        room.script = script
+        for _ in range(4):
+            room.running = True
+            room.step()
+        said.append(room.result().outputs[:, 0])
+    assert np.array_equal(*said, equal_nan=True)
+
+
+def test_with_broadcasts_withheld_at_least_stays_put():
+    class OneDeaf(Classroom):
+        def broadcast(self, heard):
+            for child in self.children[1:]:
+                child.hear(heard)
+
+    game = finished(OneDeaf(4, [1, 2, 3], rng=0))
+    assert game.at_least[:, 0].tolist() == [1] * 5
+    assert game.at_least[:3, 1].tolist() == [1, 2, 3]
+    assert game.rounds[-1][0] == "unknown"
+
+
+@given(st.integers(0, 999))
+def test_activation_order_changes_nothing(seed):
+    class Shuffled(Classroom):
+        def ask(self):
+            self.agents.shuffle_do("step")
+
+        def broadcast(self, heard):
+            self.agents.shuffle_do("hear", heard)
+
+    plain, shuffled = (finished(kind(5, rng=seed, slip=0.2)) for kind in (Classroom, Shuffled))
+    assert plain.rounds == shuffled.rounds
+
+
+def test_a_replaced_learner_is_the_one_that_answers_and_is_never_corrected():
+    room = Classroom(5, [1, 3], rng=0)
+    room.child(2).learner = DummyRegressor(strategy="constant", constant=1).fit([[0] * 6], [1])
+    game = finished(room)
+    assert (game.mistake.round, game.mistake.child, game.mistake.said) == (1, 2, "yes")
+    assert game.wrong == [1, 2, 3]
+    assert [one.child for one in game.cascade if one.misled] == [1, 3, 4, 5]
+    assert finished(Classroom(muddy=[1, 3], lineup=room.lineup)).textbook
+
+
+def test_a_learner_refitted_in_mid_game_answers_from_then_on():
+    room = Classroom(5, [1, 2, 3], rng=0)
+    learner = room.child(5).learner
+    room.step()
+    learner.fit(np.random.default_rng(0).uniform(0, 3, (100, 6)), np.zeros(100))
+    room.step()
+    assert [child.answer for child in room.children] == ["unknown"] * 4 + ["no"]
+
+
+def test_badly_trained_children_play_badly():
+    assert sum(play(lessons=2, seed=seed).solved for seed in range(10)) <= 1
+
+
+def test_a_mind_without_a_network_has_no_learner_to_replace():
+    child = Classroom(3, mind="rules", rng=0).child(1)
+    assert child.learner is None
+    with pytest.raises(BadInput, match="no network"):
+        child.learner = DummyRegressor()
+
+
+@given(
+    puzzles() | st.just({"children": 6}),
+    st.sampled_from([{"mind": "exact"}, {"lessons": 12}]),
+    st.integers(0, 99),
+)
+def test_the_classroom_and_the_array_driver_give_one_transcript(puzzle, mind, seed):
+    lineup = Classroom(rng=seed, slip=0.1, temperament="1=hasty", **puzzle, **mind).lineup
+    numbers = np.arange(1, 7)
+    games = play_games(
+        lineup.puzzle, lineup.minds, lineup.puzzle.deal(seed, numbers), seed, numbers
+    )
+    for row, number in enumerate(numbers):
+        heard = finished(Classroom(lineup=lineup, game=number)).transcript
+        assert (heard.answers == games.answers[row]).all()
+        assert (heard.since == games.since[row]).all()
+        assert heard.rounds == games.rounds[row]
+
+
+def test_a_finished_classroom_is_freed():
+    room = Classroom(3, rng=0)
+    room.run_model()
+    alive = weakref.ref(room)
+    del room
+    gc.collect()
+    assert alive() is None
+
+
+def test_a_classroom_can_be_copied_in_mid_game():
+    room = Classroom(4, [1, 2], rng=0)
+    room.step()
+    assert finished(pickle.loads(pickle.dumps(room))).rounds == finished(room).rounds
+
+
+def test_stepping_a_finished_game_changes_nothing():
+    room = Classroom(2, [1], rng=np.int64(0))
+    rounds = finished(room).rounds
+    room.step()
+    assert room.result().rounds == rounds

@@ -1,0 +1,166 @@
+"""One seed gives one table, wherever the work runs and however it is interrupted."""
+
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from filelock import FileLock
+
+from logic.rules import RulesMind
+from muddylab import MINDS, BadInput, RunsFailed, batch, run_batch, scale, sweep
+from tests.conftest import start
+
+PLAN = {"children": [3, 6], "lessons": [10, 30], "slip": 0.1, "replicates": 3, "seed": 5}
+EXPERIMENTS = {
+    "batch": lambda **where: batch(100, games=4000, slip=0.001, muddy_count=4, seed=5, **where),
+    "sweep": lambda **where: sweep(PLAN, **where),
+    "scale": lambda **where: scale([3, 4], cap=30, games=10, replicates=1, seed=5, **where),
+}
+
+
+def until(happened, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not happened():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    """A real Dask cluster on this machine."""
+    folder, dask = tmp_path_factory.mktemp("dask"), [sys.executable, "-m", "dask"]
+    file = folder / "scheduler.json"
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--no-dashboard",
+        "--scheduler-file",
+        file,
+    ]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": folder}
+    with (
+        subprocess.Popen([*dask, "scheduler", "--port", "0", *local], **quiet) as head,
+        subprocess.Popen(
+            [*dask, "worker", "--nthreads", "2", "--no-nanny", *local], **quiet
+        ) as worker,
+    ):
+        try:
+            until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+            yield json.loads(file.read_text())["address"]
+        finally:
+            worker.kill()
+            head.kill()
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_one_worker_two_workers_and_dask_give_one_table(name, scheduler):
+    alone = EXPERIMENTS[name](workers=1)
+    pd.testing.assert_frame_equal(EXPERIMENTS[name](workers=2), alone, check_exact=True)
+    pd.testing.assert_frame_equal(EXPERIMENTS[name](scheduler=scheduler), alone, check_exact=True)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_after_a_full_disk_finished_work_is_kept(name, tmp_path, monkeypatch):
+    out, synced, fsync = tmp_path / "out.csv", [], os.fsync
+
+    def fills_up(descriptor):
+        synced.append(fsync(descriptor))
+        if len(synced) > 3:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fills_up)
+        with pytest.raises(OSError, match="No space"):
+            EXPERIMENTS[name](workers=1, out=out)
+    resumed, unbroken = [], []
+    table = EXPERIMENTS[name](workers=1, out=out, progress=lambda *done: resumed.append(done))
+    expected = EXPERIMENTS[name](workers=1, progress=lambda *done: unbroken.append(done))
+    pd.testing.assert_frame_equal(table, expected, check_exact=True)
+    assert len(resumed) == len(unbroken) - 2
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("name", ["batch", "sweep"])
+def test_the_same_command_goes_on_after_a_signal(name, blow, cli):
+    Path("plan.toml").write_text("children = 12\nreplicates = 24\ngames = 8000\nslip = 0.01")
+    arguments, out, folder, table = {
+        "batch": (
+            ["batch", "--games", 600_000, "--slip", 0.01],
+            "{}.csv",
+            "{}.csv.unfinished",
+            "{}.csv",
+        ),
+        "sweep": (["sweep", "plan.toml"], "{}", "{}", "{}/results.csv"),
+    }[name]
+    folder = Path(folder.format("broken"))
+    with start(
+        *arguments, "--workers", 2, "--out", out.format("broken"), start_new_session=True
+    ) as process:
+        until(lambda: any((folder / ".parts").glob("[!.]*")))
+        (os.killpg if blow == signal.SIGINT else os.kill)(process.pid, blow)
+        _, errors = process.communicate(timeout=30)  # This also waits for every worker to go.
+    assert process.returncode == (130 if blow == signal.SIGINT else -blow)
+    assert "Traceback" not in errors
+    assert not Path(table.format("broken")).exists()
+    seed = json.loads((folder / "run.json").read_text())["seed"]
+    assert cli(*arguments, "--workers", 1, "--out", out.format("broken")).status == 0
+    assert cli(*arguments, "--workers", 1, "--out", out.format("whole"), "--seed", seed).status == 0
+    assert Path(table.format("broken")).read_bytes() == Path(table.format("whole")).read_bytes()
+
+
+def killer(marker=None):
+    """A mind that kills its worker: the first time only, if it has a marker to leave."""
+
+    class Killer(RulesMind):
+        def start(self, view):
+            if marker is None or not marker.exists():
+                marker and marker.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return super().start(view)
+
+    return Killer
+
+
+def test_work_lost_with_a_dead_worker_is_done_again(tmp_path):
+    rows = batch(mind=killer(tmp_path / "died")(), games=200_000, seed=1, workers=2)
+    assert (tmp_path / "died").exists()
+    pd.testing.assert_frame_equal(rows, batch(mind="rules", games=200_000, seed=1, workers=1))
+
+
+def test_a_run_that_always_kills_its_worker_fails_alone(monkeypatch):
+    monkeypatch.setitem(MINDS, "killer", killer())
+    table = sweep({"mind": ["rules", "killer", "exact"], "replicates": 1}, workers=2)
+    assert table.failure.notna().tolist() == [False, True, False]
+    assert "died" in table.failure[1]
+
+
+def test_a_failing_batch_says_why_and_writes_no_table(tmp_path):
+    class Broken(RulesMind):
+        def output(self, view, memory):
+            raise ZeroDivisionError("no idea")
+
+    with pytest.raises(RunsFailed, match="ZeroDivisionError: no idea"):
+        run_batch(mind=Broken(), out=tmp_path / "games.csv")
+    assert not (tmp_path / "games.csv").exists()
+
+
+def test_another_plan_or_process_or_someone_elses_folder_is_refused(tmp_path):
+    sweep(PLAN, out=tmp_path / "out", workers=1)
+    for change, cause in ({"slip": 0.2}, "combinations"), ({"seed": 6}, "seed"):
+        with pytest.raises(BadInput, match=f"different experiment.*{cause}"):
+            sweep(PLAN | change, out=tmp_path / "out")
+    with pytest.raises(BadInput, match="different experiment"):
+        scale([3], out=tmp_path / "out")
+    with FileLock(tmp_path / "out/.lock"), pytest.raises(BadInput, match="Another process"):
+        sweep(PLAN, out=tmp_path / "out")
+    with pytest.raises(BadInput, match="holds other files"):
+        sweep(PLAN, out=tmp_path)

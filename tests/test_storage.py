@@ -1,0 +1,76 @@
+"""Saved classes."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.neighbors import KNeighborsRegressor
+
+from muddylab import BadInput, load_class, play, run_batch, save_class, train
+from tests.conftest import ROOT
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"children": 5, "lessons": 10},
+        {"children": 30, "hidden": 9, "temperament": "2=slips:0.2"},
+        {"children": 4, "sight": "line", "announce": "at most 2", "turns": "4-1"},
+    ],
+)
+def test_a_saved_class_comes_back_whole(tmp_path, settings):
+    trained = train(seed=1, out=tmp_path / "class.json", **settings)
+    loaded = load_class(tmp_path / "class.json")
+    assert (loaded.summary(), loaded.puzzle) == (trained.summary(), trained.puzzle)
+    saved, fresh = play(trained=tmp_path / "class.json", seed=1), play(seed=1, **settings)
+    assert np.array_equal(saved.outputs, fresh.outputs, equal_nan=True)
+
+
+def test_format_version_1_opens():
+    assert run_batch(trained=ROOT / "tests/data/class-v1.json", games="all").textbook == 1
+
+
+def test_an_existing_file_is_replaced_only_on_request(tmp_path):
+    path = tmp_path / "class.json"
+    path.write_text("mine")
+    with pytest.raises(BadInput, match="already exists"):
+        train(3, out=path)
+    assert path.read_text() == "mine"
+    train(3, out=path, force=True)
+    assert [p.name for p in tmp_path.iterdir()] == ["class.json"]
+
+
+def edited(change):
+    def damage(text):
+        data = json.loads(text)
+        change(data)
+        return json.dumps(data)
+
+    return damage
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[: len(text) // 2], "cut short"),
+        (lambda text: "", "not a saved class"),
+        (lambda text: "[" * 100_000, "not a saved class"),
+        (lambda text: '{"weights": []}', "not a class saved by muddylab"),
+        (edited(lambda d: d.update(version=2)), "format version 2"),
+        (edited(lambda d: d.update(mapping="count")), "wrong shape"),
+        (edited(lambda d: d.update(children=[])), "children must be from 1"),
+        (edited(lambda d: d["children"][0]["coefs"][0].pop()), "wrong shape"),
+        (edited(lambda d: d["children"][0]["intercepts"][1].insert(0, np.nan)), "finite"),
+        (edited(lambda d: d.pop("seed")), "damaged at seed"),
+    ],
+)
+def test_a_damaged_or_foreign_file_is_refused(tmp_path, damage, cause):
+    path = tmp_path / "class.json"
+    path.write_text(damage((ROOT / "tests/data/class-v1.json").read_text()))
+    with pytest.raises(BadInput, match=cause):
+        load_class(path)
+
+
+def test_a_learner_that_cannot_be_saved_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="can be saved"):
+        save_class(train(2, learner=KNeighborsRegressor(1)), tmp_path / "class.json")
