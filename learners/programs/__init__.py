@@ -1,0 +1,1 @@
+"""Networks for rule files: learned from them, or compiled from them."""
