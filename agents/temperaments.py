@@ -133,10 +133,12 @@ def wrap(mind: Mind, given: Given) -> Mind:
         raise BadInput(f"temperament: {match[1]} does not take the number {match[2]}.") from None
 
 
-def assign(given: str | Iterable[str] | Mapping[Any, Given], children: int) -> dict[int, Given]:
+def assign(
+    given: str | Iterable[str] | Mapping[Any, Given], children: int, first: int = 1
+) -> dict[int, Given]:
     """Each child's temperament, from text such as "2=liar, 3-5=slips:0.1" or a dictionary.
 
-    A child named by number is an exception to "all".
+    A child named by number is an exception to "all". Those before `first` may not be named.
     """
     if isinstance(given, Mapping):
         entries = [(str(who).strip().lower(), one) for who, one in given.items()]
@@ -155,6 +157,8 @@ def assign(given: str | Iterable[str] | Mapping[Any, Given], children: int) -> d
         for child in [0] if who == "all" else parse_children(who, children, "temperament"):
             if child in named:
                 raise BadInput(f"temperament: {f'child {child}' if child else who} is given two.")
+            if 0 < child < first:
+                raise BadInput(f"temperament: child {child} is the listener, and can have none.")
             named[child] = one
     everyone = dict.fromkeys(range(1, children + 1), named.pop(0)) if 0 in named else {}
     return everyone | named

@@ -10,7 +10,7 @@ from agents.temperaments import Given, wrap
 from environment.settings import Settings
 from learners.training import TrainedClass, train_class
 from logic.mind import Mind
-from logic.numbering import name_children
+from logic.numbering import counted, name_children
 from logic.progress import Progress, quietly
 from logic.puzzle import Puzzle
 
@@ -32,6 +32,11 @@ class Lineup:
         """Who is playing, in a line or two."""
         settings = self.settings
         lines = [self.trained.describe() if self.trained else f"The {settings.mind_name} mind."]
+        if settings.program:
+            rules = counted(len(settings.program.rules), "rule")
+            lines.append(f"Following the {rules} of {settings.program.source}.")
+        if settings.listener:
+            lines.append(f"Child 1 is the {settings.listener.strip().lower()} listener.")
         kinds: dict[str, list[int]] = {}
         for child, given in self._temperaments.items():
             kinds.setdefault(given, []).append(child)
@@ -52,6 +57,7 @@ class Lineup:
             "children": self.puzzle.children,
             "mind": self.settings.mind_name,
             **(self.trained.summary() if self.trained else {}),
+            "listener": self.settings.listener,
             "temperaments": self._temperaments,
         }
 
@@ -91,7 +97,10 @@ def seat(settings: Settings, mind: Mind, seed: int) -> tuple[Mind, ...]:
     minds: dict[Given | None, Mind] = {
         one: (mind if one is None else wrap(mind, one)).prepare(puzzle, seed) for one in set(given)
     }
-    return tuple(minds[one] for one in given)
+    seated = [minds[one] for one in given]
+    if settings.chosen_listener:
+        seated[0] = settings.chosen_listener(puzzle, seated[1:], settings.slip or 0.0, seed)
+    return tuple(seated)
 
 
 def _as_typed(name: str, value: Any, settings: Settings) -> str | None:

@@ -3,26 +3,40 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from agents.temperaments import Given, assign, wrap
+from learners import listeners
 from learners.course import Teacher
 from learners.mappings import MAPPINGS, Mapping
 from learners.networks import MAX_HIDDEN
+from learners.programs.compiler import CompiledProgram
+from learners.programs.mapping import ProgramMapping
 from learners.storage import load_class
-from learners.teachers import TEACHERS
-from learners.teachers.random import MAX_LESSONS, RandomTeacher
+from learners.teachers import choose_teacher
+from learners.teachers.play import PlayTeacher
 from learners.training import TrainedClass
 from logic.errors import BadInput, fraction, look_up, unknown, whole
 from logic.exact import ExactMind
-from logic.mind import Mind
+from logic.mind import Mind, require_classic
 from logic.numbering import Numbers, parse_children
+from logic.programs.interpreter import Engine, Interpreter
+from logic.programs.mind import ProgramMind, class_size
+from logic.programs.parser import load_program
+from logic.programs.program import Program
 from logic.puzzle import MAX_CHILDREN, Announcement, Puzzle
 from logic.rules import RulesMind
 from logic.sight import load_sight, resolve_sight
 
 MINDS: dict[str, Callable[[], Mind]] = {"rules": RulesMind, "exact": ExactMind}
 """The minds that need no training. "network" is the default."""
+
+_ENGINES: dict[str, Callable[[Program], Engine]] = {
+    "rules": Interpreter,
+    "compiled": CompiledProgram,
+}
+"""The minds that run a rule file."""
 
 TRAINING = ("teacher", "lessons", "mapping", "hidden", "learner")
 
@@ -42,8 +56,10 @@ class Settings:
     hidden: int | None = None
     learner: Any = None
     trained: Any = None
+    rules: str | Path | Program | None = None
     temperament: Any = None
     slip: float | None = None
+    listener: str | None = None
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -68,11 +84,17 @@ class Settings:
         return load_class(self.trained)
 
     @cached_property
+    def program(self) -> Program | None:
+        return None if self.rules is None else load_program(self.rules)
+
+    @cached_property
     def puzzle(self) -> Puzzle:
-        """The puzzle asked for. What is not given comes from the saved class or the sight file."""
+        """The puzzle asked for. What is not given comes from the files that were."""
         base = self.saved.puzzle if self.saved else Puzzle(5)
         sight = None if self.sight is None else load_sight(self.sight)
         children = max(sight) if isinstance(sight, dict) else base.children
+        if self.program and not self.saved and not isinstance(sight, dict):
+            children = class_size(self.program)
         if self.children is not None:
             children = whole("children", self.children, 1, MAX_CHILDREN)
         if self.saved and children != base.children:
@@ -94,20 +116,27 @@ class Settings:
     def mind_name(self) -> str:
         if isinstance(self.mind, Mind):
             return type(self.mind).__name__
-        name = "network" if self.mind is None else self.mind
-        return look_up("mind", name, {known: known for known in ("network", *MINDS)})
+        untrained = self.listener is not None and not self.given.keys() & {*TRAINING, "trained"}
+        name = ("rules" if untrained else "network") if self.mind is None else self.mind
+        return look_up("mind", name, {known: known for known in ("network", *MINDS, *_ENGINES)})
 
     @cached_property
     def ready_mind(self) -> Mind | None:
         """The class's mind, or None if its networks have yet to be trained."""
         if isinstance(self.mind, Mind):
             return self.mind
+        if self.program and self.mind_name in _ENGINES:
+            return ProgramMind(_ENGINES[self.mind_name](self.program))
+        if self.mind_name == "compiled":
+            raise BadInput("The compiled mind needs a rule file: give rules.")
         if self.mind_name != "network":
             return MINDS[self.mind_name]()
         return self.saved.mind if self.saved else None
 
     @cached_property
     def chosen_mapping(self) -> Mapping:
+        if self.program:
+            return ProgramMapping(self.program)
         if self.mapping is None:
             return self.chosen_teacher.default_mapping(self.puzzle)
         if isinstance(self.mapping, Mapping):
@@ -116,15 +145,7 @@ class Settings:
 
     @cached_property
     def chosen_teacher(self) -> Teacher:
-        teacher = self.teacher
-        if not isinstance(teacher, Teacher):
-            default = "tutor" if self.lessons is None else "random"
-            teacher = look_up("teacher", default if teacher is None else teacher, TEACHERS)()
-        if self.lessons is None:
-            return teacher
-        if not isinstance(teacher, RandomTeacher):
-            raise BadInput("lessons sets the random teacher's count; other teachers decide theirs.")
-        return RandomTeacher(whole("lessons", self.lessons, 1, MAX_LESSONS))
+        return choose_teacher(self.teacher, self.lessons)
 
     @cached_property
     def temperaments(self) -> dict[int, Given]:
@@ -135,16 +156,28 @@ class Settings:
             chosen = self.saved.temperaments
         if self.slip is not None and fraction("slip", self.slip):
             chosen = dict.fromkeys(range(1, children + 1), f"slips:{self.slip}")
-        return chosen if self.temperament is None else chosen | assign(self.temperament, children)
+        if self.temperament is not None:
+            chosen = chosen | assign(self.temperament, children, first=2 if self.listener else 1)
+        return {child: one for child, one in chosen.items() if child > 1 or not self.listener}
+
+    @cached_property
+    def chosen_listener(self) -> listeners.Listener | None:
+        if self.listener is None:
+            return None
+        return look_up("listener", self.listener, listeners.LISTENERS)
 
     def _check(self) -> None:
         puzzle = self.puzzle
+        if self.chosen_listener:
+            require_classic(puzzle, "A listener", "the exact or the network mind alone")
+            whole("With a listener, children", puzzle.children, 2, listeners.MAX_CHILDREN)
         if self.ready_mind is None:
             self._check_training()
         else:
             network = self.mind_name == "network"
             why = "a class that is already trained" if network else f"the {self.mind_name} mind"
-            for name in TRAINING if network else (*TRAINING, "trained"):
+            unused = [*TRAINING, *["trained"] * (not network)]
+            for name in unused + ["rules"] * (self.mind_name not in _ENGINES):
                 if name in self.given:
                     raise BadInput(f"{name} does not apply to {why}.")
             self.ready_mind.check(puzzle)
@@ -152,6 +185,10 @@ class Settings:
             wrap(self.ready_mind or ExactMind(), given).check(puzzle)
 
     def _check_training(self) -> None:
+        if self.program and self.mapping is not None:
+            raise BadInput("mapping does not apply with a rule file, which gives its own.")
+        if self.program and isinstance(self.chosen_teacher, PlayTeacher):
+            raise BadInput("The play teacher uses no rules, so it cannot teach a rule file.")
         self.chosen_teacher.check(self.puzzle, self.chosen_mapping)
         self.chosen_mapping.check(self.puzzle)
         if self.hidden is not None:

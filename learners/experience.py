@@ -21,6 +21,13 @@ class Experience(NamedTuple):
     muddy_share: Array
 
 
+class Newcomer(Mind):
+    """Has learned nothing yet, and so always says unknown."""
+
+    def output(self, view: View, memory: Any) -> Any:
+        return view.full(0.5)
+
+
 class _Observed(NamedTuple):
     mind: Any
     observer: Any
@@ -59,7 +66,8 @@ def gather(
     met: dict[int, list[Experience]] = {
         seat: [] for seat in (range(puzzle.children) if seats is None else seats)
     }
-    watched = {id(mind): _Watched(mind, observer) for mind in minds}
+    watched = {id(minds[seat]): _Watched(minds[seat], observer) for seat in met}
+    players = [watched.get(id(mind), mind) for mind in minds]
 
     def watch(view: View, memory: _Observed, asked: Array, rows: Array) -> None:
         places = [p for p, seat in enumerate(view.seat) if seat in met and asked[:, p].any()]
@@ -75,7 +83,7 @@ def gather(
     step = games_per_pass(puzzle)
     for start in range(0, len(mud), step):
         games = np.arange(start, min(start + step, len(mud))) + 1
-        play_games(puzzle, [watched[id(m)] for m in minds], mud[games - 1], seed, games, watch)
+        play_games(puzzle, players, mud[games - 1], seed, games, watch)
     return {seat: _merged(parts) for seat, parts in met.items()}
 
 

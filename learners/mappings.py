@@ -13,7 +13,7 @@ from logic import chance
 from logic.answers import Array, read
 from logic.errors import BadInput
 from logic.exact import ExactMind
-from logic.mind import Memory, Remembering, require_classic
+from logic.mind import Memory, Mind, Remembering, require_classic
 from logic.puzzle import Puzzle, unpack
 from logic.rules import rule
 from logic.transcript import distinct_rows
@@ -32,6 +32,9 @@ _TOO_MANY = (
 
 class Mapping(Remembering, ABC):
     """Turns what a child has to go on into numbers. A subclass need only write `inputs`."""
+
+    expert: Mind = ExactMind()
+    """The mind whose games give the situations, and whose answers label them."""
 
     @property
     def name(self) -> str:
@@ -56,18 +59,18 @@ class Mapping(Remembering, ABC):
         """Raise `BadInput` if there are too many situations to tutor or verify."""
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
-        """Each child's situations: here, all that it meets when exact children play every deal."""
+        """Each child's situations: here, all that it meets when experts play every deal."""
         return _played_syllabi(self, puzzle)
 
 
 @lru_cache(maxsize=1)
 def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
-    exact = ExactMind()
+    expert = mapping.expert
 
     def labelled(view: View, memory: Any) -> Array:
-        return columns(view, mapping.inputs(view, memory), read(exact.output(view, None)))
+        return columns(view, mapping.inputs(view, memory), read(expert.output(view, memory)))
 
-    met = gather(puzzle, [exact] * puzzle.children, mapping, labelled, puzzle.every_deal())
+    met = gather(puzzle, [expert] * puzzle.children, mapping, labelled, puzzle.every_deal())
     syllabi = []
     for seat, experience in met.items():
         inputs, answers = experience.inputs[:, :-1].copy(), experience.inputs[:, -1:]

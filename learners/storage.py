@@ -10,9 +10,11 @@ from pydantic import BaseModel, FiniteFloat, ValidationError
 from learners.estimators import Estimators
 from learners.mappings import MAPPINGS
 from learners.networks import MAX_HIDDEN, Layers, Networks
+from learners.programs.mapping import ProgramMapping
 from learners.training import TrainedClass, input_width
 from logic.errors import BadInput, look_up
 from logic.files import claim, read_text, write_text
+from logic.programs.parser import parse_program
 from logic.puzzle import Announcement, Puzzle
 from logic.sight import resolve_sight
 
@@ -43,6 +45,7 @@ class _File(BaseModel):
     announcement: str
     turns: tuple[int, ...] | None
     mapping: str
+    rules: str | None
     teacher: str
     seed: int
     children: list[_Child]
@@ -54,7 +57,8 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
     networks = learners.stacked() if isinstance(learners, Estimators) else learners
     if not isinstance(networks, Networks):
         raise BadInput("Only three-layer tanh MLPRegressors can be saved.")
-    if trained.mapping.name not in MAPPINGS:
+    rules = trained.mapping.program.text if isinstance(trained.mapping, ProgramMapping) else None
+    if rules is None and trained.mapping.name not in MAPPINGS:
         raise BadInput(f"To save this class, register {trained.mapping.name} in MAPPINGS.")
     if not all(isinstance(given, str) for given in trained.temperaments.values()):
         raise BadInput("To save this class, register its temperaments and give them by name.")
@@ -77,6 +81,7 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
         announcement=str(puzzle.announcement),
         turns=puzzle.turns,
         mapping=trained.mapping.name,
+        rules=rules,
         teacher=trained.teacher,
         seed=trained.seed,
         children=children,
@@ -113,7 +118,11 @@ def _rebuilt(file: _File) -> TrainedClass:
     children = file.children
     sees = resolve_sight(dict(enumerate(file.sees, 1)) if file.sees else "full", len(children))
     puzzle = Puzzle(len(children), sees, Announcement.parse(file.announcement), file.turns)
-    mapping = look_up("mapping", file.mapping, MAPPINGS)()
+    mapping = (
+        look_up("mapping", file.mapping, MAPPINGS)()
+        if file.rules is None
+        else ProgramMapping(parse_program(file.rules, "the saved rules"))
+    )
     mapping.check(puzzle)
     width = input_width(puzzle, mapping)
     return TrainedClass(

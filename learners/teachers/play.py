@@ -2,31 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from learners.course import Course, Teacher
-from learners.experience import Experience, gather
+from learners.experience import Experience, Newcomer, gather
 from learners.lessons import Lessons, Schedule, Situations
 from learners.mappings import CountMapping, Mapping
 from learners.network_mind import NetworkMind
-from logic.answers import Array, Batch, read
+from logic.answers import Array, read
 from logic.errors import BadInput, within
 from logic.mind import Mind, require_classic
 from logic.puzzle import Puzzle
-from logic.view import View
 
 MAX_CHILDREN = 16
 SCHEDULES = [Schedule(500, 0.02, alpha) for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)]
 """Tried in turn until a child fits what it met, so that it keeps the simplest network that does."""
 _MARGIN = 0.05
 _FEWEST_GAMES = 2000
-
-
-class _Newcomer(Mind):
-    def output(self, view: View, memory: Any) -> Batch:
-        return view.full(0.5)
 
 
 @dataclass(frozen=True)
@@ -59,7 +52,7 @@ class PlayTeacher(Teacher):
         puzzle, mapping = ground.puzzle, ground.mapping
         deals = puzzle.every_deal()
         mud = np.tile(deals, (-(-_FEWEST_GAMES // len(deals)), 1))
-        mind: Mind = _Newcomer()
+        mind: Mind = Newcomer()
         generations = 3 * puzzle.children + 6
         for generation in range(generations):
             seed = (int(course.keys[0]) >> 2) + generation

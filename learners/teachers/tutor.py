@@ -111,8 +111,9 @@ class Tutor(Teacher):
             pupil.restart()
             course.learners.restart(pupil.number, grow=pupil.restarts > 1)
         if pupil.restarts > self.most_restarts or pupil.taught > self.most_lessons:
+            who = f"child {pupil.number + 1}" if course.playground else "the network"
             raise NotVerified(
-                f"The tutor could not verify child {pupil.number + 1}: it still errs after "
+                f"The tutor could not verify {who}: it still errs after "
                 f"{pupil.taught:,} lessons and {pupil.restarts} fresh starts. "
                 "Try more hidden units, or another learner."
             )

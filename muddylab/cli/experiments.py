@@ -17,14 +17,14 @@ from muddylab.cli.options import (
     Seed,
     WorkerCount,
 )
-from muddylab.cli.shell import Outcome, command, progress_bar
+from muddylab.cli.shell import Outcome, Verbatim, command, progress_bar
 from muddylab.cli.tables import blank, number, percent, saved, table, with_interval
 from muddylab.experiments.results import records
 
 commands = typer.Typer()
 
 
-@command(commands, (*PUZZLE, "mapping", "hidden", *UNRELIABLE))
+@command(commands, (*PUZZLE, "mapping", "hidden", "rules", *UNRELIABLE))
 def curve(
     lessons: Annotated[int, Option(help="The most lessons.")] = 150,
     runs: Annotated[int, Option(help="Children trained for each number of lessons.")] = 100,
@@ -119,7 +119,7 @@ def batch(
             ],
         )
         if done.replay:
-            yield f"The first game with a mistake: {done.replay}"
+            yield Verbatim(f"The first game with a mistake: {done.replay}")
         yield saved(out, "a row for each game")
 
     return Outcome(done.summary, shown)

@@ -19,8 +19,9 @@ SETTINGS = {
     ),
     "announce": _setting("Puzzle", str, "'at least K', 'at most K' or 'exactly K'."),
     "turns": _setting("Puzzle", str, "Answer one at a time in this order, such as 1,2,3.", "ORDER"),
-    "mind": _setting("Minds", str, "network (the default), rules or exact.", "NAME"),
+    "mind": _setting("Minds", str, "network (the default), rules, exact or compiled.", "NAME"),
     "trained": _setting("Minds", Path, "A class saved by train.", "FILE"),
+    "rules": _setting("Minds", Path, "A rule file that the children learn or follow.", "FILE"),
     "teacher": _setting("Minds", str, "tutor (the default), random or play.", "NAME"),
     "lessons": _setting("Minds", int, "Train on this many random situations.", "N"),
     "mapping": _setting("Minds", str, "paper, count or history; chosen to fit by default.", "NAME"),
@@ -33,6 +34,9 @@ SETTINGS = {
     ),
     "slip": _setting(
         "Unreliable children", float, "Everyone else slips with this chance a round.", "P"
+    ),
+    "listener": _setting(
+        "Unreliable children", str, "Child 1: trusting, bayes, wary, fuzzy or forgetful.", "NAME"
     ),
 }
 PUZZLE = ("children", "sight", "announce", "turns")

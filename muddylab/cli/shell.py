@@ -28,6 +28,10 @@ class Outcome:
     failure: str = ""
 
 
+class Verbatim(str):
+    """Text to be pasted or piped, whose lines must not be broken."""
+
+
 def console(stderr: bool = False) -> Console:
     # With markup off, users' text is printed as it is.
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
@@ -83,8 +87,7 @@ def _finish(work: Callable[[], Outcome], as_json: bool) -> None:
     else:
         out = console()
         for part in outcome.shown():
-            # A line that may be pasted into a shell must not be broken.
-            out.print(part, soft_wrap=isinstance(part, str) and "muddylab " in part)
+            out.print(part, soft_wrap=isinstance(part, Verbatim))
     if outcome.failure:
         raise _stop(f"Failed: {outcome.failure}", 1)
 

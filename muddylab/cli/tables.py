@@ -40,7 +40,7 @@ def with_interval(row: Any, name: str) -> str:
     if blank(row.get(f"{name}_low")):
         return percent(row.get(name))
     low, high = (percent(row[f"{name}_{edge}"])[:-1] for edge in ("low", "high"))
-    return f"{percent(row[name])} ({low} to {high})"
+    return f"{percent(row[name])} ({low}-{high})"
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[str | Text]]) -> Table:

@@ -85,10 +85,11 @@ def game_rates(
 
 
 def measure(lineup: Lineup, deals: Deals) -> dict[str, Any]:
-    """How well a class has learned, and how it plays."""
+    """How well a class has learned, and how it plays. Final answers are the listener's, if any."""
     row: dict[str, Any] = {}
     if trained := lineup.trained:
         row = {"verified": trained.verified, "lessons_given": float(np.mean(trained.lessons))}
         row |= {"error": trained.errors.error}
         row |= {f"error_{word}": error for word, error in trained.errors.by_answer.items()}
-    return row | game_rates(lineup.minds, deals, lineup.seed)
+    judged = slice(1 if lineup.settings.listener else None)
+    return row | game_rates(lineup.minds, deals, lineup.seed, judged)

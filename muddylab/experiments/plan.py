@@ -129,7 +129,7 @@ def _applicable(chosen: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str,
     """Leave out what only other combinations use: a teacher for the exact mind, say."""
     unused: list[str] = []
     if len(axes.get("mind", [])) > 1 and _word(chosen["mind"]) != "network":
-        unused += [*TRAINING, "trained"]
+        unused += [*TRAINING, "trained", *["rules"] * (_word(chosen["mind"]) == "exact")]
     if len(axes.get("teacher", [])) > 1 and _word(chosen["teacher"]) != "random":
         unused += ["lessons"]
     return {key: value for key, value in chosen.items() if key not in unused}

@@ -16,6 +16,7 @@ import loky
 
 from agents.temperaments import TEMPERAMENTS
 from environment.settings import MINDS
+from learners.listeners import LISTENERS
 from learners.mappings import MAPPINGS
 from learners.teachers import TEACHERS
 from logic.errors import BadInput, whole
@@ -119,7 +120,7 @@ def _connect(address: str) -> Any:
 
 
 def _registries() -> list[dict[str, Any]]:
-    return [MINDS, MAPPINGS, TEACHERS, TEMPERAMENTS]
+    return [MINDS, MAPPINGS, TEACHERS, TEMPERAMENTS, LISTENERS]
 
 
 def _with_registries(

@@ -90,7 +90,8 @@ def fingerprint(settings: Settings) -> dict[str, Any]:
         "announce": str(puzzle.announcement),
         "turns": puzzle.turns,
         "temperament": settings.temperaments,
-        "trained": settings.saved and (settings.saved.mapping, settings.saved.learners),
+        "trained": settings.saved and (settings.saved.mapping.name, settings.saved.learners),
+        "rules": settings.program and [settings.program.text],
     }
     return {name: _digest(value) for name, value in meaning.items() if value is not None}
 

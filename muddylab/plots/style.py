@@ -61,7 +61,10 @@ def ticks_at(axes: Axes, values: Any) -> None:
     if values[0] > 0 and values[-1] > 20 * values[0]:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
-    if len(values) <= 12:
+    crowded = (
+        axes.get_xscale() == "linear" and np.diff(values).min(initial=np.inf) < np.ptp(values) / 20
+    )
+    if len(values) <= 12 and not crowded:
         axes.set_xticks(values)
     elif axes.get_xscale() == "linear":
         axes.xaxis.set_major_locator(MaxNLocator(integer=bool((values % 1 == 0).all())))

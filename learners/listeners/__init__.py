@@ -1,0 +1,32 @@
+"""Ways of listening to classmates who may be wrong."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from learners.listeners.fuzzy import train_fuzzy
+from learners.listeners.wary import train_wary
+from logic.bayes import BayesMind
+from logic.mind import Mind
+from logic.puzzle import Puzzle
+from logic.rules import RulesMind
+
+Listener = Callable[[Puzzle, Sequence[Mind], float, int], Mind]
+"""Makes child 1's mind from the puzzle, the other children's minds, their slip rate and a seed."""
+
+
+def _trusting(puzzle: Puzzle, classmates: Sequence[Mind], slip: float, seed: int) -> Mind:
+    return RulesMind()
+
+
+def _bayes(puzzle: Puzzle, classmates: Sequence[Mind], slip: float, seed: int) -> Mind:
+    return BayesMind(slip)
+
+
+LISTENERS: dict[str, Listener] = {
+    "trusting": _trusting,
+    "bayes": _bayes,
+    "wary": train_wary,
+    "fuzzy": train_fuzzy,
+    "forgetful": partial(train_wary, use_record=False),
+}
+MAX_CHILDREN = 20
