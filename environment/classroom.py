@@ -60,7 +60,7 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         chosen = lineup.settings if lineup else Settings.of(children=children, **settings)
         seed = lineup.seed if lineup else settle_seed(rng)
         super().__init__(rng=seed)
-        self.puzzle, self.game = chosen.puzzle, whole("game", game, 1, MAX_SEED)
+        self.puzzle, self.game = chosen.puzzle, game
         self.mud = deal(chosen, muddy, seed, game)
         self.lineup = lineup or line_up(chosen, seed)
         self._horizon = int(horizon(self.puzzle, self.mud))
@@ -143,8 +143,8 @@ class Classroom(mesa.Model):  # type: ignore[misc]
 
 def deal(settings: Settings, muddy: Numbers | None, seed: int, game: int) -> Array:
     """The mud that was asked for, or else that of the seed's game with that number."""
-    puzzle = settings.puzzle
-    return puzzle.deal(seed, np.array([game]))[0] if muddy is None else puzzle.mud(muddy)
+    puzzle, games = settings.puzzle, np.array([whole("game", game, 1, MAX_SEED)])
+    return puzzle.deal(seed, games)[0] if muddy is None else puzzle.mud(muddy)
 
 
 def _count(answer: str, room: Classroom) -> int:

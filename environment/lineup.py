@@ -38,7 +38,7 @@ class Lineup:
         if settings.listener:
             lines.append(f"Child 1 is the {settings.listener.strip().lower()} listener.")
         kinds: dict[str, list[int]] = {}
-        for child, given in self._temperaments.items():
+        for child, given in self.temperament_names.items():
             kinds.setdefault(given, []).append(child)
         if kinds:
             each = (f"{name_children(sorted(children))} {kind}" for kind, children in kinds.items())
@@ -46,7 +46,7 @@ class Lineup:
         return lines
 
     @property
-    def _temperaments(self) -> dict[int, str]:
+    def temperament_names(self) -> dict[int, str]:
         given = self.settings.temperaments
         return {child: getattr(one, "__name__", str(one)) for child, one in given.items()}
 
@@ -58,7 +58,7 @@ class Lineup:
             "mind": self.settings.mind_name,
             **(self.trained.summary() if self.trained else {}),
             "listener": self.settings.listener,
-            "temperaments": self._temperaments,
+            "temperaments": self.temperament_names,
         }
 
     def command(self, **more: Any) -> str | None:

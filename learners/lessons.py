@@ -78,8 +78,12 @@ class Lessons(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """How one fit runs: passes over the lessons, Adam's learning rate, and the weight penalty."""
+    """How one fit runs: passes over the lessons, Adam's learning rate, and the weight penalty.
+
+    With `slack`, a near miss costs nothing, and nor does an emphatic yes or no.
+    """
 
     epochs: int
     rate: float
     alpha: float
+    slack: float = 0.0

@@ -40,6 +40,13 @@ class Mapping(Remembering, ABC):
     def name(self) -> str:
         return next((n for n, kind in MAPPINGS.items() if kind is type(self)), type(self).__name__)
 
+    def __eq__(self, other: object) -> bool:
+        # So that lists of situations are found again for a mapping made anew.
+        return other is self or (type(other) is type(self) and not vars(self) and not vars(other))
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     @abstractmethod
     def inputs(self, view: View, memory: Any) -> Array:
         """(..., width) network inputs, over the view's batch axes."""

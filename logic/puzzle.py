@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -100,6 +100,16 @@ class Puzzle:
         if self.sees is None:
             return None
         return {str(child): list(seen) for child, seen in enumerate(self.sees, 1)}
+
+    def settings(self) -> dict[str, Any]:
+        """The settings that ask for this puzzle."""
+        sight, announce = self.sees_by_child(), str(self.announcement)
+        return {
+            "children": self.children,
+            "sight": sight,
+            "announce": announce,
+            "turns": self.turns,
+        }
 
     @property
     def cycle(self) -> int:

@@ -42,3 +42,4 @@ from muddylab.experiments.scale import scale as scale
 from muddylab.experiments.summary import summarise as summarise
 from muddylab.experiments.sweep import sweep as sweep
 from muddylab.experiments.trust import trust as trust
+from muddylab.web.server import serve as serve

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.linear_model import LinearRegression
+from sklearn.dummy import DummyRegressor
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPRegressor
 
@@ -58,7 +58,7 @@ def test_the_tutor_needs_few_lessons(children, most):
 
 def test_a_tutor_that_cannot_verify_says_so():
     with pytest.raises(NotVerified, match="could not verify child"):
-        train(6, learner=LinearRegression(), seed=0)
+        train(3, learner=DummyRegressor(), seed=0)
 
 
 def test_verification_tells_good_children_from_bad():

@@ -9,7 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from learners.kernels.lanes import LANE_BYTES, load, repeat, root, store, tanh, total
+from learners.kernels.lanes import (
+    LANE_BYTES,
+    larger,
+    load,
+    repeat,
+    root,
+    smaller,
+    store,
+    tanh,
+    total,
+)
 from learners.kernels.running import inline, kernel
 from logic.answers import Array
 
@@ -52,15 +62,17 @@ def descend(
     epochs: int,
     rate: float,
     alpha: float,
+    slack: float,
     losses: Array,
 ) -> None:
     """Train network n in place on rows `starts[n]` to `starts[n + 1]`, in the precision of `x`.
 
-    `losses[n]` receives the loss before the last step.
+    `losses[n]` receives the loss before the last step. With any `slack`, an output costs nothing
+    within that distance of its target, below a target of 0, or above a target of 1.
     """
     lanes = LANE_BYTES // x.itemsize
     width, outputs = x.shape[1], y.shape[1]
-    stride = (width + outputs + 1) * lanes  # One block of lessons: inputs, targets, weight.
+    stride = (width + 2 * outputs + 1) * lanes  # A block of lessons: inputs, target ranges, weight.
     for net in range(len(first)):
         units, lessons = hidden[net], starts[net + 1] - starts[net]
         top = units * (width + 1)
@@ -75,8 +87,13 @@ def descend(
             for i in range(width):
                 data[at + i * lanes] = x[row, i]
             for k in range(outputs):
-                data[at + (width + k) * lanes] = y[row, k]
-            data[at + (width + outputs) * lanes] = weights[row] / mass
+                low = -np.inf if slack and y[row, k] <= 0 else y[row, k] - slack
+                high = np.inf if slack and y[row, k] >= 1 else y[row, k] + slack
+                data[at + (width + 2 * k) * lanes], data[at + (width + 2 * k + 1) * lanes] = (
+                    low,
+                    high,
+                )
+            data[at + (width + 2 * outputs) * lanes] = weights[row] / mass
 
         w, gradient, decay = _aligned(size, x), _aligned(size, x), _aligned(size, x)
         mean, spread = _aligned(size, x), _aligned(size, x)
@@ -134,10 +151,11 @@ def _accumulate(
         store(active, j * lanes, tanh(load(active, j * lanes)))
     for k in range(outputs):
         at = top + k * (units + 1)
-        miss = repeat(w, at + units) - load(data, start + (width + k) * lanes)
+        output, target = repeat(w, at + units), start + (width + 2 * k) * lanes
         for j in range(units):
-            miss += repeat(w, at + j) * load(active, j * lanes)
-        error = miss * load(data, start + (width + outputs) * lanes)
+            output += repeat(w, at + j) * load(active, j * lanes)
+        miss = output - smaller(larger(output, load(data, target)), load(data, target + lanes))
+        error = miss * load(data, start + (width + 2 * outputs) * lanes)
         store(errors, k * lanes, error)
         _add(errors, outputs * lanes, error * miss)
         _add(sums, (at + units) * lanes, error)

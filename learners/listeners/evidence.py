@@ -74,6 +74,5 @@ def past_record(puzzle: Puzzle, minds: Sequence[Mind], mud: Array, seed: int) ->
     games = play_games(puzzle, minds, mud, seed)
     when = np.where(false_answers(games.answers, mud), games.since, np.inf)
     first = np.isfinite(when) & (when == when.min(axis=1, keepdims=True))
-    return np.asarray(
-        np.round(first.mean(axis=0) * 20) / 20
-    )  # In steps, so that alike speakers merge.
+    # In steps of 0.05, so that alike speakers give equal inputs.
+    return np.asarray(np.round(first.mean(axis=0) * 20) / 20)

@@ -18,9 +18,11 @@ MARGIN = 0.01
 PATIENCE = 5
 """Fits in a row that may miss a lesson already given before the learner starts afresh."""
 FEW = 60
-"""A learner that needs more lessons than this has no short rule to find. It then trains with a
-stronger penalty and a gentler rate, and gets its mistakes by the handful."""
-SCHEDULES = Schedule(epochs=300, rate=0.05, alpha=1e-4), Schedule(epochs=300, rate=0.02, alpha=0.03)
+"""A learner that needs more lessons than this has no short rule to find. It then gets its mistakes
+by the handful, and trains with slack and a stronger penalty, which eases off if it keeps failing."""
+BEGINNER = Schedule(epochs=300, rate=0.05, alpha=1e-4)
+ADVANCED = Schedule(epochs=300, rate=0.02, alpha=0.03, slack=0.1)
+STRUGGLING = ADVANCED._replace(alpha=0.003)
 
 
 class NotVerified(Failed):
@@ -55,6 +57,12 @@ class _Pupil:
     def advanced(self) -> bool:
         return len(self.lessons) > FEW
 
+    @property
+    def schedule(self) -> Schedule:
+        if not self.advanced:
+            return BEGINNER
+        return ADVANCED if self.restarts < 4 else STRUGGLING
+
     def homework(self) -> Lessons:
         rows, weights = np.array(list(self.lessons.items())).T
         return Lessons.of(self.situations.take(rows), weights, [len(rows)])
@@ -83,8 +91,8 @@ class Tutor(Teacher):
             pupils |= {i: _Pupil(i, situations, simplest) for i in who.tolist()}
         taught = np.zeros(len(pupils), np.int64)
         while pupils:
-            for advanced, schedule in enumerate(SCHEDULES):
-                if group := [pupil for pupil in pupils.values() if pupil.advanced == advanced]:
+            for schedule in BEGINNER, ADVANCED, STRUGGLING:
+                if group := [pupil for pupil in pupils.values() if pupil.schedule is schedule]:
                     lessons = Lessons.together([pupil.homework() for pupil in group])
                     course.learners.fit(np.array([p.number for p in group]), lessons, schedule)
             for syllabus, who in course.by_syllabus(np.array(list(pupils))):

@@ -1,7 +1,5 @@
 """The exact reasoner's conclusions in words."""
 
-import numpy as np
-
 from logic.answers import UNKNOWN, WORDS, Array
 from logic.exact import reasoner
 from logic.numbering import counted, name_children, numbers_of
@@ -49,11 +47,11 @@ def _refutation(view: View, muddy: bool) -> str:
     return f'the announcement "{view.puzzle.announcement}" would be false'
 
 
-def common_knowledge(puzzle: Puzzle, heard: Transcript) -> str:
-    """One sentence on what everyone knows after a transcript, and knows that everyone knows."""
+def common_knowledge(puzzle: Puzzle, heard: Transcript, verb: str = "know") -> str:
+    """One sentence on what everyone knows after a transcript, or only believes after a mistake."""
     remaining = reasoner(puzzle).remaining(heard)
     if not remaining:
-        return "No world fits these answers: someone has made a mistake."
+        return "No world fits these answers."
     fewest, most, worlds = min(remaining), max(remaining), sum(remaining.values())
     if fewest == most:
         amount = f"exactly {most}"
@@ -61,7 +59,6 @@ def common_knowledge(puzzle: Puzzle, heard: Transcript) -> str:
         amount = f"at least {fewest}" if fewest else "any number"
     else:
         amount = f"{fewest} to {most}" if fewest else f"at most {most}"
-    verb = "is" if amount in ("exactly 1", "at least 1", "at most 1") else "are"
-    left = counted(worlds, "world") if worlds < 10**7 else f"about 10^{len(str(worlds)) - 1} worlds"
-    reading = "Taking the answers on trust, all" if np.any(heard.since) else "All"
-    return f"{reading} know that {amount} {verb} muddy ({left} left)."
+    are = "is" if amount in ("exactly 1", "at least 1", "at most 1") else "are"
+    left = counted(worlds, "world") if worlds < 10**7 else f"over 10^{len(str(worlds)) - 1} worlds"
+    return f"All {verb} that {amount} {are} muddy ({left})."

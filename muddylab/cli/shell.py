@@ -43,28 +43,22 @@ def command(
     """Register a command that takes `--json`, and the named shared settings as `**settings`."""
 
     def register(function: Callable[..., Outcome]) -> None:
-        def run(json: bool, **options: Any) -> None:
-            given = {
-                key: value
-                for key, value in options.items()
-                if key not in shared or value not in (None, [])
-            }
-            _finish(lambda: function(**given), json)
-
         def option(name: str, kind: Any, default: Any = None) -> inspect.Parameter:
             return inspect.Parameter(
                 name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind
             )
 
-        shared = list(settings)
-        own = [
-            p for p in inspect.signature(function).parameters.values() if p.kind != p.VAR_KEYWORD
-        ]
-        parameters = [
-            *own,
-            *(option(key, SETTINGS[key]) for key in shared),
-            option("json", Json, False),
-        ]
+        own = dict(inspect.signature(function).parameters)
+        own.pop("settings", None)
+        added = {key: option(key, SETTINGS[key]) for key in settings}
+        parameters = list((own | added | {"json": option("json", Json, False)}).values())
+
+        def run(**options: Any) -> None:
+            given = {key: options[key] for key in added if options[key] not in (None, [])}
+            _finish(
+                lambda: function(**{key: options[key] for key in own}, **given), options["json"]
+            )
+
         vars(run)["__signature__"] = inspect.Signature(parameters)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         group.command(name or function.__name__, help=function.__doc__)(run)

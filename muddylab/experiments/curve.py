@@ -26,7 +26,6 @@ from logic.view import View
 from muddylab.experiments.intervals import rate_interval
 from muddylab.experiments.results import claim_files, provenance, write_files
 
-MOST_POINTS = 150
 GAMES = 32
 """Each class plays every deal if there are no more than this, and otherwise this many."""
 
@@ -35,6 +34,7 @@ def curve(
     children: int | None = None,
     *,
     lessons: int = 150,
+    points: int = 150,
     runs: int = 100,
     tests: int = 50,
     seed: int | None = None,
@@ -45,9 +45,9 @@ def curve(
 ) -> pd.DataFrame:
     """Train `runs` children on 1 to `lessons` random situations, and test each on `tests` more.
 
-    One row for each number of lessons: `error` with its 95% band, the error for each correct
-    answer, `error_unseen` on situations that were not among the lessons, and the share of games
-    `solved` by classes made of those children.
+    One row for each of up to `points` numbers of lessons: `error` with its 95% band, the error for
+    each correct answer, `error_unseen` on situations that were not among the lessons, and the
+    share of games `solved` by classes made of those children.
     """
     for name in {"mind", "teacher", "trained", "listener"} & settings.keys():
         raise BadInput(f"{name} does not apply to the curve, which trains on random lessons.")
@@ -57,7 +57,9 @@ def curve(
     seed = chance.settle_seed(seed)
     claim_files(out, ["curve.csv", "curve.png"], force)
 
-    counts = np.unique(np.linspace(1, lessons, MOST_POINTS).round().astype(int))
+    counts = np.unique(
+        np.linspace(1, lessons, whole("points", points, 2, 10_000)).round().astype(int)
+    )
     size = chosen.puzzle.children
     trained = -(-runs // size) * size  # Whole classes.
     cost = trained * (lessons + tests) * input_width(chosen.puzzle, chosen.chosen_mapping)

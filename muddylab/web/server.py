@@ -1,0 +1,80 @@
+"""Serving the page, to this machine alone unless told otherwise."""
+
+import os
+import socket
+import warnings
+import webbrowser
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any
+
+from environment.settings import Settings
+from logic.errors import BadInput, whole
+from logic.numbering import Numbers
+from muddylab.web.session import Session
+
+_OPENING: list[Session] = []
+_SOLARA = {
+    "SOLARA_APP": "muddylab.web.page",
+    "SOLARA_MODE": "production",
+    "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
+    "SOLARA_ASSETS_PROXY": "true",  # Scripts come from the installed solara-assets, not a CDN.
+    "SOLARA_THEME_VARIANT": "light",
+    "SOLARA_THEME_SHOW_BANNER": "false",
+    "SOLARA_KERNEL_CULL_TIMEOUT": "30m",
+}
+
+
+def opening() -> Session:
+    """The session that every new tab starts from. It never changes, so tabs can share it."""
+    return _OPENING[-1]
+
+
+def serve(
+    children: int | None = None,
+    muddy: Numbers | None = None,
+    *,
+    seed: int | None = None,
+    game: int = 1,
+    host: str = "127.0.0.1",
+    port: int = 8765,
+    browser: bool = False,
+    ready: Callable[[str, int], None] = lambda url, seed: print(f"The classroom is at {url}"),
+    **settings: Any,
+) -> None:
+    """Serve the page until interrupted. `ready` is given its address and the seed.
+
+    It takes `play`'s settings. Port 0 means any free port.
+    """
+    if not all(map(find_spec, ("solara", "altair"))):
+        raise BadInput('The page needs the web extra. In the checkout, run: pip install ".[web]"')
+    chosen = Settings.of(children=children, **settings)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listening = socket.create_server((host, whole("port", port, 0, 65535)), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise BadInput(
+            f"Cannot listen on {host}, port {port}: {cause}. Try another --port."
+        ) from None
+    with listening:
+        _OPENING.append(Session.open(chosen, muddy, seed, game))
+        os.environ.update(_SOLARA)
+        # Solara warns about Mesa's own code, and about embedding, which this page does not use.
+        warnings.filterwarnings("ignore", ".*ComponentsView|Cookies with samesite", UserWarning)
+
+        import solara.server.settings
+        import uvicorn
+
+        # Solara has read its environment already if the caller imported it first.
+        solara.server.settings.telemetry.mixpanel_enable = False
+        solara.server.settings.main.mode = "production"
+        config = uvicorn.Config(
+            "solara.server.starlette:app", log_level="warning", timeout_graceful_shutdown=2
+        )
+        config.load()
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
+        ready(url, opening().lineup.seed)
+        if browser:
+            webbrowser.open(url)
+        uvicorn.Server(config).run([listening])
