@@ -9,7 +9,7 @@ from typing import Any, Self
 from agents.temperaments import Given, assign, wrap
 from learners import listeners
 from learners.course import Teacher
-from learners.mappings import MAPPINGS, Mapping
+from learners.mappings import MAPPINGS, Mapping, default_mapping
 from learners.networks import MAX_HIDDEN
 from learners.programs.compiler import CompiledProgram
 from learners.programs.mapping import ProgramMapping
@@ -138,7 +138,7 @@ class Settings:
         if self.program:
             return ProgramMapping(self.program)
         if self.mapping is None:
-            return self.chosen_teacher.default_mapping(self.puzzle)
+            return default_mapping(self.puzzle)
         if isinstance(self.mapping, Mapping):
             return self.mapping
         return look_up("mapping", self.mapping, MAPPINGS)()

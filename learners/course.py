@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from learners.lessons import Syllabus
-from learners.mappings import Mapping, default_mapping
+from learners.mappings import Mapping
 from learners.population import Population
 from logic.answers import Array
 from logic.mind import Mind
@@ -54,10 +54,6 @@ class Teacher(ABC):
 
     verifies = False
     """Whether `teach` returns only once every learner has been verified."""
-
-    def default_mapping(self, puzzle: Puzzle) -> Mapping:
-        """The mapping to teach when none is asked for."""
-        return default_mapping(puzzle)
 
     def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
         """Raise `BadInput` if this teacher cannot teach that."""

@@ -9,6 +9,7 @@ from learners.course import Teacher as Teacher
 from learners.explanation import Explanation as Explanation
 from learners.lessons import Lessons as Lessons
 from learners.lessons import Schedule as Schedule
+from learners.listeners import LISTENERS as LISTENERS
 from learners.mappings import MAPPINGS as MAPPINGS
 from learners.mappings import Mapping as Mapping
 from learners.mappings import columns as columns

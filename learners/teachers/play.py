@@ -8,7 +8,7 @@ import numpy as np
 from learners.course import Course, Teacher
 from learners.experience import Experience, Newcomer, gather
 from learners.lessons import Lessons, Schedule, Situations
-from learners.mappings import CountMapping, Mapping
+from learners.mappings import Mapping
 from learners.network_mind import NetworkMind
 from logic.answers import Array, read
 from logic.errors import BadInput, within
@@ -16,7 +16,7 @@ from logic.mind import Mind, require_classic
 from logic.puzzle import Puzzle
 
 MAX_CHILDREN = 16
-SCHEDULES = [Schedule(500, 0.02, alpha) for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)]
+SCHEDULES = [Schedule(500, 0.02, alpha, slack=0.1) for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)]
 """Tried in turn until a child fits what it met, so that it keeps the simplest network that does."""
 _MARGIN = 0.05
 _FEWEST_GAMES = 2000
@@ -33,10 +33,6 @@ class PlayTeacher(Teacher):
     """
 
     watch: Callable[[Mind], None] | None = None
-
-    def default_mapping(self, puzzle: Puzzle) -> Mapping:
-        # With the paper mapping, play is not reliably enough past about 8 children.
-        return CountMapping()
 
     def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
         # Elsewhere a forehead can be likely without being known, and children would guess.

@@ -18,8 +18,8 @@ MARGIN = 0.01
 PATIENCE = 5
 """Fits in a row that may miss a lesson already given before the learner starts afresh."""
 FEW = 60
-"""A learner that needs more lessons than this has no short rule to find. It then gets its mistakes
-by the handful, and trains with slack and a stronger penalty, which eases off if it keeps failing."""
+"""A learner that needs more lessons than this has no short rule to find. It then gets its
+mistakes by the handful, and trains with slack and a stronger penalty, eased if it keeps failing."""
 BEGINNER = Schedule(epochs=300, rate=0.05, alpha=1e-4)
 ADVANCED = Schedule(epochs=300, rate=0.02, alpha=0.03, slack=0.1)
 STRUGGLING = ADVANCED._replace(alpha=0.003)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 # Okabe and Ito's colours. Markers differ too, so that lines can be told apart in grey.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
@@ -48,7 +48,7 @@ def label(axes: Axes, x: str, y: str, title: str = "", percent: bool = False) ->
     axes.set(xlabel=plain(x), ylabel=plain(y))
     axes.set_title(plain(title), fontsize=10.5)
     if percent:
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
         high = min(max(axes.get_ylim()[1], 0.01), 1.03)
         axes.set_ylim(-0.03 * high, high)
     if len(axes.get_legend_handles_labels()[0]) > 1:

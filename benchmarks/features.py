@@ -1,0 +1,117 @@
+"""Each feature on small, usual and large inputs, with no baseline."""
+
+import gc
+import json
+import random
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks.timing import command, seconds, timed
+from logic.exact import reasoner
+from logic.programs.interpreter import Interpreter
+from muddylab import Classroom, paper_rules, parse_program, play
+
+COMMANDS = [
+    ["--help"],
+    ["play", "play --children 100", "play --children 1000", "play --children 2000"],
+    ["play --sight graph6.json", "play --sight graph10.json", "play --sight graph12.json"],
+    ["train --children 100 --out a.json", "play --trained a.json", "explain --trained a.json"],
+    ["train --teacher play", "train --teacher play --children 12"],
+    ["curve --out curve", "curve --runs 1000", "curve --children 50"],
+    ["batch", "batch --games 1000000 --out a.csv", "batch --games 10000000 --out b.csv"],
+    ["batch --children 1000 --games 1000", "batch --mind exact --sight graph20.json --games 100"],
+    ["sweep plan.toml --out sweep", "scale --out scale"],
+    [
+        "rules learn tables3.rules",
+        "rules learn tables5.rules",
+        "rules compile tables10.rules",
+        "play --rules tables10.rules",
+    ],
+    [
+        "claims --out claims",
+        "emergence --out emergence",
+        "trust",
+        "trust --children 20",
+        "trust --out trust",
+    ],
+]
+
+
+def random_graph(children, density, seed):
+    rng, everyone = random.Random(seed), range(1, children + 1)
+    return {c: [o for o in everyone if o != c and rng.random() < density] for c in everyone}
+
+
+def commands():
+    """Whole commands, start-up included."""
+    plan = Path(__file__).parent.parent / "examples/plans/lessons.toml"
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path("plan.toml").write_text(plan.read_text())
+        for size in 6, 10, 12, 20:
+            Path(f"graph{size}.json").write_text(json.dumps(random_graph(size, 0.9, 0)))
+        for size in 3, 5, 10:
+            Path(f"tables{size}.rules").write_text(paper_rules(size))
+        cold = command("play", env={"NUMBA_CACHE_DIR": str(Path("empty").resolve())})
+        yield [
+            "`play`, cold: the first run, which compiles",
+            seconds(cold[0]),
+            f"{cold[1]:,.0f} MB",
+        ]
+        for line in (line for group in COMMANDS for line in group):
+            took, megabytes, out = command(*line.split(), *["--seed", 0] * (line != "--help"))
+            assert not line.startswith("play") or "exactly as logic requires" in out, line
+            yield [f"`{line}`", seconds(took), f"{megabytes:,.0f} MB"]
+
+
+def _exact(**settings):
+    reasoner.cache_clear()
+    game = play(mind="exact", **settings)
+    assert game.textbook
+    return game
+
+
+def _program(rules):
+    rng = random.Random(0)
+    return "\n".join(
+        f"r{i}: x{rng.randrange(50)} & ~x{rng.randrange(50)} & d{rng.randrange(i + 1)} -> d{i + 1}"
+        for i in range(rules)
+    )
+
+
+def calls():
+    """From Python, warm."""
+    for name, work in {
+        "`play()`: tutor five children and play": lambda: play(seed=0),
+        "`play(100)`": lambda: play(100, seed=0),
+        "An exact game of 250, all muddy (SMCDEL: 26 s on this kind of machine)": lambda: _exact(
+            children=250, muddy="all"
+        ),
+    }.items():
+        yield [name, seconds(timed(work)[0])]
+
+    graphs = [(density, seed) for density in (0.5, 0.8, 0.9, 0.95, 0.98) for seed in range(4)]
+    times = [
+        timed(lambda d=d, s=s: _exact(sight=random_graph(20, d, s), seed=s), 1)[0]
+        for d, s in graphs
+    ]
+    name = "An exact game on a random graph of 20, the slowest of 20 graphs (DEMO-S5: 17 s for 12)"
+    yield [name, seconds(max(times))]
+
+    for rules in 1000, 10_000:
+        took, program = timed(lambda rules=rules: parse_program(_program(rules)))
+        evaluating, _ = timed(lambda program=program: Interpreter(program).conclude("d0", "x1"))
+        yield [
+            f"Parsing, and then evaluating, {rules:,} rules",
+            f"{seconds(took)}, {seconds(evaluating)}",
+        ]
+
+    sizes = []
+    for rooms in 2000, 18_000:
+        for seed in range(rooms):
+            Classroom(rng=seed).run_model()
+        gc.collect()
+        sizes.append(f"{psutil.Process().memory_info().rss / 2**20:,.0f} MB")
+    yield ["Memory after 2,000 classrooms, and after 20,000", ", ".join(sizes)]

@@ -1,0 +1,95 @@
+"""Playing, against plain Mesa."""
+
+import json
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.plain_mesa import plain_game
+from benchmarks.timing import Ratio, command, on_every_core, timed
+from muddylab import Classroom, run_batch, train
+
+GAMES, SAMPLE = 1_000_000, 1000
+
+
+def one_game():
+    trained = train(200, seed=0)
+    learners = [trained.learner(child) for child in range(1, 201)]
+
+    def ours():
+        room = Classroom(muddy=range(1, 101), trained=trained, rng=0)
+        room.run_model()
+        return room
+
+    mud = [True] * 100 + [False] * 100
+    theirs, rounds = timed(lambda: plain_game(learners, mud, collect=True), repeats=5)
+    took, room = timed(ours, repeats=15)
+    assert room.result().textbook
+    assert room.round == rounds
+    checked = f"textbook in {rounds} rounds; both fill a DataCollector"
+    return Ratio(
+        "A Mesa game of 200, half muddy",
+        "plain Mesa, one `predict` an answer",
+        theirs,
+        took,
+        25,
+        checked,
+    )
+
+
+def _plain_games(learners, deals):
+    return [plain_game(learners, mud) for mud in deals]
+
+
+def many_games():
+    trained = train(20, seed=0)
+    learners = [trained.learner(child) for child in range(1, 21)]
+    deals = trained.puzzle.deal(0, np.arange(SAMPLE) + 1).reshape(20, -1, 20).tolist()
+    took, rounds = on_every_core(partial(_plain_games, learners), deals)
+    assert np.mean(rounds) == run_batch(trained=trained, games=SAMPLE, seed=0).rounds
+    theirs, baseline = took * GAMES / SAMPLE, f"that model in a loop, scaled from {SAMPLE:,}"
+
+    ours, summary = timed(lambda: run_batch(trained=trained, games=GAMES, seed=0))
+    assert summary.textbook == 1
+    yield Ratio("A million games of 20, from Python", baseline, theirs, ours, 500, "all textbook")
+    with TemporaryDirectory() as folder:
+        out = Path(folder, "games.parquet")
+        ours, _, printed = command(
+            "batch", "--children", 20, "--games", GAMES, "--out", out, "--json"
+        )
+    assert json.loads(printed)["textbook"] == 1
+    yield Ratio(
+        "The same as a whole `batch` command, to Parquet",
+        "the same",
+        theirs,
+        ours,
+        500,
+        "all textbook",
+    )
+
+
+def two_workers():
+    with TemporaryDirectory() as folder:
+        plan = Path(folder, "plan.toml")
+        plan.write_text(
+            "seed = 0\nchildren = [10, 20]\nslip = [0.0, 0.01]\nreplicates = 80\ngames = 30_000"
+        )
+        # The thread cap makes one worker mean one core.
+        one, two = (
+            command(
+                "sweep",
+                plan,
+                "--workers",
+                count,
+                "--out",
+                Path(folder, str(count)),
+                env={"NUMBA_NUM_THREADS": "1"},
+            )[0]
+            for count in (1, 2)
+        )
+        assert (
+            Path(folder, "1/results.csv").read_bytes() == Path(folder, "2/results.csv").read_bytes()
+        )
+    return Ratio("A sweep on two workers", "one worker", one, two, 1.6, "identical tables")

@@ -1,0 +1,76 @@
+"""The docs' commands and snippets, and the examples, run as written."""
+
+import os
+import re
+import runpy
+import shlex
+import shutil
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+import muddylab
+from environment.settings import Settings
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The ready-made studies run at a fraction of their size.
+SMALLER = {
+    "scale": "--children 3,5 --replicates 1",
+    "trust": "--slips 0.1 --sizes 3 --games 1000 --listeners trusting,bayes",
+    "claims": "--runs 2",
+}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_runs_from_top_to_bottom(page, cli, monkeypatch):
+    shutil.copytree(ROOT / "examples", "examples")
+    monkeypatch.setattr("uvicorn.Server.run", lambda self, sockets: None)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    names = {}
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
+        if language == "python":
+            exec(block, names)
+        elif language == "toml":
+            Path("plan.toml").write_text(block)
+        elif language == "console":
+            typed, _, printed = block.partition("\n")
+            # Raw outputs may differ in their last digit on another kind of processor.
+            shown = (
+                re.sub(r"-?\d\.\d\d", "", text).split()
+                for text in (cli(*shlex.split(typed)[2:]).out, printed)
+            )
+            assert next(shown) == next(shown)
+        elif language == "sh":
+            for words in (shlex.split(line, comments=True) for line in block.splitlines()):
+                if words[:1] == ["muddylab"] and "--scheduler" not in words:
+                    more = SMALLER.get(words[1], "--port 0" * (words[1] == "serve"))
+                    run = cli(*words[1:], *more.split())
+                    assert run.status == 0, (words, run.err)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_setting_and_public_name_is_documented():
+    settings, python = ((ROOT / f"docs/{name}.md").read_text() for name in ("settings", "python"))
+    assert [field.name for field in fields(Settings) if f"`{field.name}`" not in settings] == []
+    assert [name for name in muddylab.__all__ if f"`{name}" not in python] == []
+    assert all(getattr(muddylab, name) is not None for name in muddylab.__all__)
+
+
+@pytest.mark.parametrize(
+    ("example", "printed"),
+    [
+        ("wise_men", "Wise man 3: yes"),
+        ("hats_in_a_line", "Child 4: yes"),
+        ("your_own_child", "gambler"),
+    ],
+)
+def test_the_examples(example, printed, capsys):
+    runpy.run_path(ROOT / f"examples/{example}.py", run_name="__main__")
+    assert printed in capsys.readouterr().out
