@@ -26,6 +26,8 @@ SMALLER = {
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_runs_from_top_to_bottom(page, cli, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
+    # The page's own tests cover what happens once the server is running.
+    monkeypatch.setattr("uvicorn.Config.load", lambda self: None)
     monkeypatch.setattr("uvicorn.Server.run", lambda self, sockets: None)
     monkeypatch.setattr(os, "environ", os.environ.copy())
     names = {}

@@ -1,6 +1,6 @@
 """The children, in a circle or, when there are many, in rows."""
 
-from math import cos, hypot, pi, sin
+from math import ceil, cos, hypot, pi, sin, sqrt
 
 import numpy as np
 
@@ -152,8 +152,8 @@ def _at_least(game: Game, seat: int) -> int:
 def _face(game: Game, seat: int, selected: int, radius: float) -> Markup:
     answer, muddy = game.transcript.answers[seat], game.mud[seat]
     wrong = answer != UNKNOWN and (answer == YES) != muddy
-    small = radius < 15  # Hair would then pass for mud.
-    spread = "translate(0 12) scale(1.7)" if small else "translate(0 3)"
+    small = game.puzzle.children > 24  # Hair would then pass for mud.
+    spread = "translate(0 9) scale(1.45)" if small else "translate(0 3)"
     features = [
         tag("circle", r=37, class_="halo" if seat + 1 == selected else "no-halo"),
         tag("circle", r=30, fill=_SKINS[seat % 5], class_="skin"),
@@ -182,7 +182,7 @@ def _face(game: Game, seat: int, selected: int, radius: float) -> Markup:
 
 def _rows(game: Game, selected: int) -> Markup:
     count = game.puzzle.children
-    across = 10 if count <= 50 else 14 if count <= 98 else 20
+    across = ceil(sqrt(2 * count))
     step = WIDTH / across, min((HEIGHT - 34) / -(-count // across), WIDTH / across * 1.3)
     radius, children = min(step[0] / 2 - 4, step[1] / 2 - 8), []
     for seat, answer in enumerate(game.transcript.answers):
