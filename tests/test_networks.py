@@ -46,6 +46,7 @@ def ours(layers, x, y, weights, epochs, rate, alpha):
         epochs,
         rate,
         alpha,
+        0.0,
         loss,
     )
     return net.layers(0), loss[0]

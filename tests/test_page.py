@@ -92,6 +92,12 @@ def step(page, *rounds):
         expect(page.locator(f'[data-round="{round}"]')).to_be_visible()
 
 
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_text("Download transcript").click()
+    return json.loads(Path(download.value.path()).read_text())
+
+
 def use(page, control, value):
     """Give a control any value at all, and wait for the answer."""
     uses = int(page.locator("[data-uses]").get_attribute("data-uses"))
@@ -108,17 +114,17 @@ def use(page, control, value):
 
 
 def test_a_whole_game_fits_the_screen_and_replays(page, cli):
-    step(page, 1, 2, 3)
+    step(page, 1)
+    assert len(downloaded(page)["rounds"]) == 1
+    step(page, 2, 3)
     expect(page.locator("#status")).to_contain_text("Solved in 3 rounds")
     expect(page.locator(".timeline tbody tr").last.locator(".said")).to_have_text(list("YNYNN"))
     expect(page.locator(".timeline")).to_contain_text("All know that at least 2 are muddy")
     expect(page.locator(".world.stands")).to_have_count(1)
     for part in "#command", "#curve", "#listener":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
-    with page.expect_download() as download:
-        page.get_by_text("Download transcript").click()
     replayed = cli(*shlex.split(page.locator("#command").inner_text())[1:], "--json").json
-    assert json.loads(Path(download.value.path()).read_text()) == replayed
+    assert downloaded(page) == replayed
 
 
 def test_play_pause_and_reset(page):

@@ -14,6 +14,7 @@ from muddylab.web import server
 from muddylab.web.board import board
 from muddylab.web.controls import controls
 from muddylab.web.markup import tag
+from muddylab.web.session import Session
 
 component: Callable[[Callable[..., None]], Callable[..., Any]] = solara.component
 
@@ -48,11 +49,7 @@ def Page() -> None:
 
     solara.Style(Path(__file__).with_name("page.css"))
     solara.Title("muddylab")
-    # Mesa's buttons remember that a game has ended. Leaving them out for one pass renews them.
-    stepped, set_stepped = solara.use_state(session)
-    solara.use_effect(lambda: set_stepped(session), [session])
-    if stepped is session:
-        SolaraViz(room, name="muddylab: the muddy children", play_interval=500)
+    Frame(room, session)
     with solara.Sidebar():
         Pane(html=controls(session) + tag("i", data_uses=uses), kind="controls", event_used=used)
         solara.FileDownload(
@@ -61,6 +58,16 @@ def Page() -> None:
             label="Download transcript",
         )
     Board(room, selected, problem, used)
+
+
+@component
+def Frame(room: Any, session: Session) -> None:
+    # Mesa's buttons remember that a game has ended. Leaving them out for one pass renews them.
+    stepped, set_stepped = solara.use_state(session)
+    solara.use_effect(lambda: set_stepped(session), [session])
+    with solara.Div():
+        if stepped is session:
+            SolaraViz(room, name="muddylab: the muddy children", play_interval=500)
 
 
 @component
