@@ -9,6 +9,7 @@ import numpy as np
 
 from learners.mappings import default_mapping
 from learners.network_mind import NetworkMind
+from learners.networks import Networks
 from learners.teachers.random import MAX_LESSONS, RandomTeacher
 from learners.training import train_class
 from logic.answers import UNKNOWN, YES, Batch, read
@@ -73,6 +74,11 @@ class Silent(Temperament):
 class Hasty(Temperament):
     """Says yes already if one more round with no news would make it say yes."""
 
+    def check(self, puzzle: Puzzle) -> None:
+        if puzzle.turns:
+            raise BadInput("hasty does not fit turns: a child is not asked in the round before.")
+        super().check(puzzle)
+
     def output(self, view: View, memory: Any) -> Batch:
         now = self.mind.output(view, memory)
         later = view.hearing(view.heard.after(view.heard.answers))
@@ -94,10 +100,11 @@ class UnderTrained(Temperament):
             default_mapping(puzzle).check(puzzle)
 
     def prepare(self, puzzle: Puzzle, seed: int) -> Mind:
-        mapping = (
-            self.mind.mapping if isinstance(self.mind, NetworkMind) else default_mapping(puzzle)
-        )
-        return train_class(puzzle, mapping, RandomTeacher(self.lessons), seed).mind
+        mapping, hidden = default_mapping(puzzle), None
+        if isinstance(self.mind, NetworkMind):
+            mapping, learners = self.mind.mapping, self.mind.learners
+            hidden = int(learners.hidden.min()) if isinstance(learners, Networks) else None
+        return train_class(puzzle, mapping, RandomTeacher(self.lessons), seed, hidden).mind
 
 
 TEMPERAMENTS: dict[str, Callable[..., Mind]] = {
@@ -107,6 +114,8 @@ TEMPERAMENTS: dict[str, Callable[..., Mind]] = {
     "hasty": Hasty,
     "under-trained": UnderTrained,
 }
+STEADY = Liar, Silent, Hasty
+"""The temperaments known to leave nothing to chance."""
 
 Given = str | Callable[[Mind], Mind]
 """A temperament's name, perhaps with a number ("slips:0.1"), or something that wraps a mind."""

@@ -57,6 +57,8 @@ class Classroom(mesa.Model):  # type: ignore[misc]
             raise BadInput(
                 "A lineup already fixes the class and the seed; give only muddy or game."
             )
+        if "seed" in settings:
+            raise BadInput("A Classroom's seed is called rng, as in every Mesa model.")
         chosen = lineup.settings if lineup else Settings.of(children=children, **settings)
         seed = lineup.seed if lineup else settle_seed(rng)
         super().__init__(rng=seed)
@@ -118,7 +120,9 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         """The game so far, judged against the exact one."""
         shape = self.round, len(self.children)
         outputs, at_least = np.reshape(self._outputs, shape), np.reshape(self._at_least, shape)
-        return Game(self.lineup, self.game, self.mud, self.transcript, outputs, at_least)
+        return Game(
+            self.lineup, self.game, self.mud, self.transcript, outputs, at_least, not self.running
+        )
 
     def _think(self) -> None:
         """Run each mind once, for all the children who share it and have heard the same."""

@@ -43,6 +43,7 @@ class Game:
     transcript: Transcript
     outputs: Array
     at_least: Array
+    over: bool
 
     @property
     def puzzle(self) -> Puzzle:
@@ -134,7 +135,9 @@ class Game:
     def verdict(self) -> list[str]:
         """The outcome in plain sentences."""
         heard, said = self.transcript, []
-        if self.textbook:
+        if not self.over:
+            said.append(f"Still being played, after {counted(heard.rounds, 'round')}.")
+        elif self.textbook:
             said.append(f"Solved in {counted(heard.rounds, 'round')}, exactly as logic requires.")
         elif self.solved:
             said.append("Solved, but not as the textbook does.")
@@ -177,6 +180,7 @@ class Game:
             "announcement": str(self.puzzle.announcement),
             "turns": self.puzzle.turns,
             "rounds": self.rounds,
+            "over": self.over,
             "solved": self.solved,
             "textbook": self.textbook,
             "wrong": self.wrong,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from agents.temperaments import Given, wrap
+from agents.temperaments import Given, Slips, wrap
 from environment.settings import Settings
 from learners.training import TrainedClass, train_class
 from logic.mind import Mind
@@ -94,12 +94,15 @@ def seat(settings: Settings, mind: Mind, seed: int) -> tuple[Mind, ...]:
     """One mind for each child. Those with the same temperament share an object, and so a pass."""
     puzzle, temperaments = settings.puzzle, settings.temperaments
     given = [temperaments.get(child) for child in range(1, puzzle.children + 1)]
+    taught_with = settings.saved.seed if settings.saved else seed  # For the under-trained.
     minds: dict[Given | None, Mind] = {
-        one: (mind if one is None else wrap(mind, one)).prepare(puzzle, seed) for one in set(given)
+        one: (mind if one is None else wrap(mind, one)).prepare(puzzle, taught_with)
+        for one in set(given)
     }
     seated = [minds[one] for one in given]
     if settings.chosen_listener:
-        seated[0] = settings.chosen_listener(puzzle, seated[1:], settings.slip or 0.0, seed)
+        slips = [one.chance if isinstance(one, Slips) else settings.slip or 0.0 for one in seated]
+        seated[0] = settings.chosen_listener(puzzle, seated[1:], slips, seed)
     return tuple(seated)
 
 

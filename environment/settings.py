@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from agents.temperaments import Given, assign, wrap
 from learners import listeners
 from learners.course import Teacher
@@ -41,6 +43,18 @@ _ENGINES: dict[str, Callable[[Program], Engine]] = {
 TRAINING = ("teacher", "lessons", "mapping", "hidden", "learner")
 
 
+def unused_by(mind: object) -> tuple[str, ...]:
+    """The settings that mean nothing to a mind."""
+    name = str(mind).strip().lower()
+    return () if name == "network" else (*TRAINING, "trained", *["rules"] * (name not in _ENGINES))
+
+
+def refuse_other_minds(given: dict[str, Any], why: str) -> None:
+    """For an experiment that chooses its own networks and teacher."""
+    for name in given.keys() & {"mind", "teacher", "trained", "listener"}:
+        raise BadInput(f"{name} does not apply here: {why}.")
+
+
 @dataclass(frozen=True, eq=False)
 class Settings:
     """What was asked for, with None for each default. `docs/settings.md` describes them all."""
@@ -67,6 +81,9 @@ class Settings:
         names = [field.name for field in fields(cls)]
         for name in given.keys() - names:
             raise unknown("setting", name, names)
+        given = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
+        if str(given.get("listener")).strip().lower() == "none":
+            given["listener"] = None
         settings = cls(**given)
         settings._check()
         return settings
@@ -105,7 +122,7 @@ class Settings:
             base.announcement if self.announce is None else Announcement.parse(str(self.announce)),
             base.turns
             if self.turns is None
-            else tuple(parse_children(self.turns, children, "turns")),
+            else tuple(parse_children(self.turns, children, "turns")) or None,
         )
         if self.saved and puzzle != base:
             other = "other lines of sight" if str(puzzle) == str(base) else puzzle
@@ -149,15 +166,20 @@ class Settings:
 
     @cached_property
     def temperaments(self) -> dict[int, Given]:
-        """Each unreliable child's temperament. `slip` is that of all who have no other."""
+        """Each unreliable child's temperament. `slip` is that of all who have no other.
+
+        A saved class keeps its own, but for any that `temperament` or a new `slip` replaces.
+        """
         children = self.puzzle.children
-        chosen: dict[int, Given] = {}
-        if self.saved and self.temperament is None and self.slip is None:
-            chosen = self.saved.temperaments
-        if self.slip is not None and fraction("slip", self.slip):
-            chosen = dict.fromkeys(range(1, children + 1), f"slips:{self.slip}")
+        chosen: dict[int, Given] = self.saved.temperaments if self.saved else {}
         if self.temperament is not None:
-            chosen = chosen | assign(self.temperament, children, first=2 if self.listener else 1)
+            chosen = assign(self.temperament, children, first=2 if self.listener else 1)
+        elif self.slip is not None:
+            chosen = {c: one for c, one in chosen.items() if not str(one).startswith("slips")}
+        if self.slip is not None and fraction("slip", self.slip):
+            if len(chosen.keys() | ({1} if self.listener else set())) == children:
+                raise BadInput("slip would have no effect: every child has another temperament.")
+            chosen = dict.fromkeys(range(1, children + 1), f"slips:{self.slip}") | chosen
         return {child: one for child, one in chosen.items() if child > 1 or not self.listener}
 
     @cached_property
@@ -174,10 +196,10 @@ class Settings:
         if self.ready_mind is None:
             self._check_training()
         else:
-            network = self.mind_name == "network"
-            why = "a class that is already trained" if network else f"the {self.mind_name} mind"
-            unused = [*TRAINING, *["trained"] * (not network)]
-            for name in unused + ["rules"] * (self.mind_name not in _ENGINES):
+            why = f"the {self.mind_name} mind"
+            if self.mind_name == "network":
+                why = "a class that is already trained"
+            for name in unused_by(self.mind_name) or (*TRAINING, "rules"):
                 if name in self.given:
                     raise BadInput(f"{name} does not apply to {why}.")
             self.ready_mind.check(puzzle)

@@ -48,9 +48,11 @@ class Estimators:
                 # scikit-learn's Adam turns Ctrl-C into a warning.
                 warnings.filterwarnings("error", "Training interrupted by user")
                 single = targets.shape[1] == 1
-                estimator.fit(
-                    lessons.inputs[rows], targets[:, 0] if single else targets, **weighted
-                )
+                inputs = lessons.inputs[rows]
+                try:
+                    estimator.fit(inputs, targets[:, 0] if single else targets, **weighted)
+                except UserWarning as warning:
+                    raise KeyboardInterrupt if "interrupted" in str(warning) else warning from None
 
     def predict(self, who: Array, inputs: Array) -> Array:
         if (networks := self.stacked()) is not None:

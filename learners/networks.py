@@ -114,6 +114,8 @@ class Networks:
         self._draw(np.array([learner]), units)
 
     def fit(self, who: Array, lessons: Lessons, schedule: Schedule) -> None:
+        epochs, rate, alpha, slack = schedule
+
         def run(start: int, stop: int) -> None:
             nets, starts = who[start:stop], lessons.starts[start : stop + 1]
             rows, starts = slice(starts[0], starts[-1]), starts - starts[0]
@@ -128,12 +130,14 @@ class Networks:
             change_basis(weights[0], *basis, True)
             weights[0][fresh] = drawn
             taught = white, np.ascontiguousarray(lessons.targets[rows]), lessons.weights[rows]
-            descend(*weights, self.hidden[nets], starts, *taught, *schedule, losses)
+            descend(
+                *weights, self.hidden[nets], starts, *taught, epochs, rate, alpha, slack, losses
+            )
             change_basis(weights[0], *basis, False)
             self.first[nets], self.second[nets], self.bias[nets] = weights
             self.fresh[nets], self.losses[nets] = False, losses
 
-        on_all_cores(run, len(who), len(lessons.inputs) * self.first[0].size * schedule.epochs / 4)
+        on_all_cores(run, len(who), len(lessons.inputs) * self.first[0].size * epochs / 4)
 
     def predict(self, who: Array, inputs: Array) -> Array:
         self._check(who, inputs)

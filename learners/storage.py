@@ -13,7 +13,7 @@ from learners.networks import MAX_HIDDEN, Layers, Networks
 from learners.programs.mapping import ProgramMapping
 from learners.training import TrainedClass, input_width
 from logic.errors import BadInput, look_up
-from logic.files import claim, read_text, write_text
+from logic.files import read_text, reserve, write_text
 from logic.programs.parser import parse_program
 from logic.puzzle import Announcement, Puzzle
 from logic.sight import resolve_sight
@@ -86,7 +86,7 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
         seed=trained.seed,
         children=children,
     )
-    write_text(claim(path, force), file.model_dump_json() + "\n")
+    write_text(reserve(path, force), file.model_dump_json() + "\n")
 
 
 def load_class(path: str | Path) -> TrainedClass:

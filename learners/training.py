@@ -66,7 +66,11 @@ class TrainedClass:
         shape = ""
         if isinstance(self.learners, Networks):
             shape = f"{self.learners.width}-{_span(self.learners.hidden.tolist(), '..')}-1 "
-        taught = f"{_span(self.lessons, ' to ')} lessons" if any(self.lessons) else "no lessons"
+        taught = (
+            f"{_span(self.lessons, ' to ')} lesson{'s' * (max(self.lessons) > 1)}"
+            if any(self.lessons)
+            else "no lessons"
+        )
         verified = f"{sum(self.verified_children):,} of {len(self.lessons):,} verified"
         try:
             self.mapping.check_listed(self.puzzle)

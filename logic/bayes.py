@@ -22,13 +22,13 @@ class Belief(NamedTuple):
 
 @dataclass(frozen=True)
 class BayesMind(Mind):
-    """Outputs the exact posterior of its own forehead, given the others' chance of a slip.
+    """Outputs the exact posterior of its own forehead, given each seat's chance of a slip.
 
     Were it clean, and were it muddy, it knows what each undecided classmate would mean to say.
     That answer is heard with probability 1 - slip, and each of the others with slip / 2.
     """
 
-    slip: float
+    slips: tuple[float, ...]
 
     def check(self, puzzle: Puzzle) -> None:
         require_classic(puzzle, "The bayes listener", "the exact mind")
@@ -45,11 +45,9 @@ class BayesMind(Mind):
             np.asarray(memory.at_least)[..., None],
             np.asarray(before.claims)[..., None] > 0,
         )
-        likelihoods = []
+        slip, likelihoods = view.others(np.array(self.slips)), []
         for own in 0, 1:
-            chances = np.where(
-                said == rule(they_see + own, at_least, claim), 1 - self.slip, self.slip / 2
-            )
+            chances = np.where(said == rule(they_see + own, at_least, claim), 1 - slip, slip / 2)
             likelihoods.append(np.where(undecided, chances, 1).prod(axis=-1))
         clean, muddy = likelihoods[0] * (1 - memory.muddy), likelihoods[1] * memory.muddy
         # What cannot happen either way, as a lie cannot when nobody slips, teaches nothing.

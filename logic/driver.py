@@ -94,5 +94,6 @@ def play_games(
 def games_per_pass(puzzle: Puzzle) -> int:
     """How many games to play at once, so that the arrays stay in the processor's cache."""
     if not puzzle.symmetric:
-        return 2**14  # Here the cost is per distinct transcript, so more games share it better.
+        # The cost is per distinct transcript: as many games as the reasoner can keep in mind.
+        return int(2 ** min(14, 29 - puzzle.children))
     return max(1, min(2**15 // puzzle.children, 2**25 // puzzle.children**2))

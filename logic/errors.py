@@ -12,6 +12,10 @@ class BadInput(ValueError):
     """The request cannot be carried out as given; the message names the cause."""
 
 
+class UnknownName(BadInput):
+    """A name that means nothing here, whatever the other settings."""
+
+
 class Failed(RuntimeError):
     """A sound request could not be completed; the message says how far it got."""
 
@@ -21,7 +25,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> BadInput:
     names = list(known)
     near = get_close_matches(name.lower(), names, n=1)
     hint = f"Did you mean {near[0]!r}? " if near else ""
-    return BadInput(f"Unknown {kind} {name!r}. {hint}Choose from {', '.join(names)}.")
+    return UnknownName(f"Unknown {kind} {name!r}. {hint}Choose from {', '.join(names)}.")
 
 
 def look_up(kind: str, name: str, registry: Mapping[str, T]) -> T:

@@ -11,6 +11,8 @@ from logic.errors import BadInput
 
 def read_text(path: str | Path, kind: str, megabytes: int) -> str:
     """A UTF-8 file's text, refused if it is missing or past the size limit for its kind."""
+    if not isinstance(path, str | Path):
+        raise BadInput(f"Expected the name of a {kind}, not {path!r}.")
     try:
         if Path(path).stat().st_size > megabytes * 2**20:
             raise BadInput(f"{path} is too large: a {kind} holds at most {megabytes} MB.")
@@ -21,7 +23,7 @@ def read_text(path: str | Path, kind: str, megabytes: int) -> str:
         raise BadInput(f"{path} is not a {kind}: it is not UTF-8 text.") from None
 
 
-def claim(path: str | Path, force: bool) -> Path:
+def reserve(path: str | Path, force: bool) -> Path:
     """A path to write to, checked before any work is done. Its folder is made if need be."""
     path = Path(path)
     if path.is_dir():

@@ -6,8 +6,7 @@ import numpy as np
 
 from logic.answers import NO, YES, Array
 from logic.exact.reasoner import Games
-
-_NEVER = np.iinfo(np.int16).max
+from logic.transcript import NEVER
 
 
 class Scores(NamedTuple):
@@ -38,7 +37,7 @@ def judge(played: Games, exact: Games, mud: Array) -> Scores:
     wrong = false_answers(played.answers, mud).sum(axis=-1, dtype=np.int16)
     solved = (wrong == 0) & ~((exact.since > 0) & (played.since == 0)).any(axis=-1)
     departed = departures(played, exact)
-    departed[departed == 0] = _NEVER
+    departed[departed == 0] = NEVER
     first = departed.min(axis=-1)
-    erred = first < _NEVER
+    erred = first < NEVER
     return Scores(solved, ~erred, wrong, first * erred, (departed.argmin(axis=-1) + 1) * erred)

@@ -1,16 +1,16 @@
 """Children's numbers as people type and read them. They count from 1; seats count from 0."""
 
-import operator
 import re
 from collections import Counter
 from collections.abc import Iterable
+from numbers import Integral
 
 import numpy as np
 
 from logic.answers import Array
 from logic.errors import BadInput
 
-Numbers = str | Iterable[int]
+Numbers = str | int | Iterable[int]
 
 
 def parse_children(given: Numbers, children: int, setting: str) -> list[int]:
@@ -29,10 +29,10 @@ def parse_children(given: Numbers, children: int, setting: str) -> list[int]:
 def parse_numbers(given: Numbers, setting: str) -> list[int]:
     """Whole numbers, from a list or from text such as "1, 3 5-8"."""
     if not isinstance(given, str):
-        try:
-            return [operator.index(number) for number in given]
-        except TypeError:
-            raise BadInput(f"{setting}: expected a list of whole numbers, not {given!r}.") from None
+        listed = list(given) if isinstance(given, Iterable) else [given]
+        if not all(isinstance(one, Integral) and not isinstance(one, bool) for one in listed):
+            raise BadInput(f"{setting}: expected a list of whole numbers, not {given!r}.")
+        return [int(one) for one in listed]
     numbers: list[int] = []
     for part in re.split(r"[\s,;]+", re.sub(r"\s*-\s*", "-", given).strip(" \t\r\n[],")):
         match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,4}))?", part)

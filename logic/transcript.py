@@ -9,6 +9,9 @@ import numpy as np
 
 from logic.answers import UNKNOWN, YES, Array, Batch
 
+NEVER = np.iinfo(np.int16).max
+"""A round later than any that is played."""
+
 
 @dataclass(frozen=True, eq=False)
 class Transcript:

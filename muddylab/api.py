@@ -14,7 +14,7 @@ from learners.teachers import choose_teacher
 from learners.training import TrainedClass
 from logic.chance import settle_seed
 from logic.errors import BadInput, whole
-from logic.files import claim
+from logic.files import reserve
 from logic.numbering import Numbers
 from logic.programs.parser import load_program
 from logic.programs.program import Program
@@ -62,7 +62,7 @@ def train(
     if chosen.listener is not None:
         raise BadInput("A listener is not part of a trained class; give it when the class plays.")
     if out is not None:
-        claim(out, force)
+        reserve(out, force)
     trained = line_up(chosen, settle_seed(seed), progress).trained
     assert trained is not None
     if out is not None:

@@ -41,6 +41,7 @@ def test_the_data_collector_has_model_and_agent_tables():
     assert model[["round", "yes", "no"]].to_numpy().tolist() == [[1, 0, 0], [2, 2, 0], [3, 2, 1]]
     third = room.datacollector.get_agent_vars_dataframe().xs(3, level="AgentID")
     assert third["answer"].tolist() == ["unknown", "unknown", "no"]
+    assert [child.claim for child in room.children] == [True] * 3
     assert third["at_least"].tolist() == [1, 2, 2]
 
 
@@ -131,7 +132,13 @@ def test_a_mind_without_a_network_has_no_learner_to_replace():
     st.integers(0, 99),
 )
 def test_the_classroom_and_the_array_driver_give_one_transcript(puzzle, mind, seed):
-    lineup = Classroom(rng=seed, slip=0.1, temperament="1=hasty", **puzzle, **mind).lineup
+    lineup = Classroom(
+        rng=seed,
+        slip=0.1 * (puzzle["children"] > 1),
+        temperament="1=liar" if "turns" in puzzle else "1=hasty",
+        **puzzle,
+        **mind,
+    ).lineup
     numbers = np.arange(1, 7)
     games = play_games(
         lineup.puzzle, lineup.minds, lineup.puzzle.deal(seed, numbers), seed, numbers
@@ -163,3 +170,7 @@ def test_stepping_a_finished_game_changes_nothing():
     rounds = finished(room).rounds
     room.step()
     assert room.result().rounds == rounds
+
+
+def test_an_unfinished_game_is_not_called_lost():
+    assert Classroom(rng=0).result().verdict() == ["Still being played, after 0 rounds."]

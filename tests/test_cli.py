@@ -97,6 +97,7 @@ def test_curve_writes_a_table_and_a_figure_and_keeps_them(cli):
     ("typed", "clean"),
     [
         ('--muddy "1, 3"', "--muddy 1,3"),
+        ("--muddy 3 --muddy 1", "--muddy 1,3"),
         ('--muddy " 3 1 "', "--muddy 1,3"),
         ('--muddy "[1, 2, 3]"', "--muddy 1-3"),
         ('--muddy NONE --announce "At  most 2"', '--muddy none --announce "at most 2"'),
@@ -167,6 +168,8 @@ def test_a_sight_file_as_windows_saves_it(cli):
         ("--temperament 2=liar:3", "does not take the number"),
         ("--temperament 2=liar,2=silent", "given two"),
         ("--temperament 2=slips:1.5", "from 0 to 1"),
+        ("--slip 0.1 --temperament all=hasty", "no effect"),
+        ("--turns 1-5 --temperament 2=hasty", "does not fit turns"),
         ("--slip nan", "from 0 to 1"),
     ],
 )

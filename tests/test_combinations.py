@@ -52,9 +52,10 @@ def test_one_game_is_the_same_through_every_interface(mind, puzzle, temperament,
     settings = {"children": 3} | mind | puzzle | temperament
     options = [word for key, value in settings.items() for word in (f"--{key}", value)]
     classic_only = {"teacher", "hidden", "listener"} & mind.keys() or mind == {"mind": "rules"}
-    if puzzle and classic_only:
+    hasty_in_turn = "turns" in puzzle and "hasty" in str(temperament)
+    if (puzzle and classic_only) or hasty_in_turn:
         for attempt in lambda: play(**settings), lambda: batch(**settings), lambda: sweep(settings):
-            with pytest.raises(BadInput, match="only the classic puzzle"):
+            with pytest.raises(BadInput, match=r"only the classic puzzle|does not fit turns"):
                 attempt()
         assert cli("play", *options).status == 2
         return
@@ -73,7 +74,7 @@ def test_one_game_is_the_same_through_every_interface(mind, puzzle, temperament,
         train(seed=run.seed, out="class.json", **settings)
         assert play(trained="class.json", seed=run.seed).rounds == game.rounds
     session = Session.open(Settings.of(**settings), None, run.seed, 1)
-    room = session.model_class()()
+    room = session.room()
     room.run_model()
     assert room.result().rounds == game.rounds
     assert all(f"Child {child}" in board(room, child, "", {}) for child in (1, 2, 3))

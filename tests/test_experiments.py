@@ -110,6 +110,8 @@ def test_a_run_of_a_sweep_is_the_batch_with_its_seed():
         ("turns = [1, 2, 3]", "as text"),
         ("children = 3\nreplicates = 0", "replicates"),
         ("children = 3\nchildren = 4", "not valid TOML"),
+        ('mind = ["rules", "exactt"]\nskip_refused = true', "Did you mean"),
+        ("trained = 5", "name of a saved class"),
         ("", "no settings"),
         (f"children = {list(range(1, 200))}\nlessons = {list(range(1, 200))}", "limits"),
     ],

@@ -169,6 +169,26 @@ def test_the_keyboard_is_enough(page):
     expect(page.locator("#children")).to_be_focused()
 
 
+def test_typing_is_never_lost_to_a_redraw(page):
+    page.locator("#children").fill("8")
+    page.keyboard.press("Tab")
+    page.keyboard.type("2,4,5", delay=30)
+    expect(page.locator(".face")).to_have_count(8)
+    press(page, "Step")
+    expect(page.locator('[data-round="1"]')).to_be_visible()
+    expect(page.locator("#command")).to_contain_text("--muddy 2,4,5")
+
+
+def test_reset_while_playing_goes_back_to_the_start(page):
+    use(page, "muddy", "all")
+    press(page, "▶")
+    expect(page.locator('[data-round="1"]')).to_be_visible()
+    press(page, "Reset")
+    page.wait_for_timeout(1200)  # Two beats of the play loop.
+    expect(page.locator('[data-round="0"]')).to_be_visible()
+    step(page, 1)
+
+
 def test_few_lessons_make_the_class_fail(page):
     page.locator("#lessons").fill("2")
     expect(page.locator("#curve")).to_contain_text("this class: 2 (random)")

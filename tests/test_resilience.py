@@ -12,9 +12,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from filelock import FileLock
+from sklearn.dummy import DummyRegressor
 
+from agents.temperaments import Slips
 from logic.rules import RulesMind
-from muddylab import MINDS, BadInput, RunsFailed, batch, run_batch, scale, sweep
+from muddylab import MINDS, BadInput, NotVerified, RunsFailed, batch, run_batch, scale, sweep
 from tests.conftest import start
 
 PLAN = {"children": [3, 6], "lessons": [10, 30], "slip": 0.1, "replicates": 3, "seed": 5}
@@ -164,3 +166,19 @@ def test_another_plan_or_process_or_someone_elses_folder_is_refused(tmp_path):
         sweep(PLAN, out=tmp_path / "out")
     with pytest.raises(BadInput, match="holds other files"):
         sweep(PLAN, out=tmp_path)
+
+
+def test_functions_that_differ_only_in_a_captured_value_are_different_experiments(tmp_path):
+    def plan(chance):
+        return {"temperament": {"all": lambda mind: Slips(mind, chance)}, "replicates": 1}
+
+    sweep(plan(0.0), out=tmp_path, workers=1)
+    assert sweep(plan(0.0), out=tmp_path, workers=1).solved[0] == 1
+    with pytest.raises(BadInput, match="different experiment"):
+        sweep(plan(0.5), out=tmp_path, workers=1)
+
+
+def test_a_batch_that_finished_nothing_does_not_block_its_correction(tmp_path):
+    with pytest.raises(NotVerified):
+        run_batch(3, learner=DummyRegressor(), out=tmp_path / "games.csv")
+    assert run_batch(3, out=tmp_path / "games.csv").solved == 1

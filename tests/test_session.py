@@ -19,7 +19,7 @@ def opened(**settings):
 def test_changing_the_mud_or_resetting_does_not_train_again():
     session = opened()
     for control, value in ("mud", "2"), ("muddy", "4"), ("deal", ""):
-        assert session.changed(control, value).model_class()().lineup is session.lineup
+        assert session.changed(control, value).room().lineup is session.lineup
 
 
 def test_a_control_drops_the_settings_that_it_makes_pointless():
@@ -48,7 +48,7 @@ def test_a_saved_class_and_a_sight_file_stay_on_offer():
 
 def test_the_inspector_shows_the_output_that_was_said():
     session = opened(slip=0.3, lessons=12)
-    room = session.model_class()()
+    room = session.room()
     room.step()
     room.step()
     for child in room.children:

@@ -74,3 +74,22 @@ def test_a_damaged_or_foreign_file_is_refused(tmp_path, damage, cause):
 def test_a_learner_that_cannot_be_saved_is_refused(tmp_path):
     with pytest.raises(BadInput, match="can be saved"):
         save_class(train(2, learner=KNeighborsRegressor(1)), tmp_path / "class.json")
+
+
+def test_saved_temperaments_stay_unless_replaced(tmp_path):
+    train(3, temperament="2=liar", slip=0.3, out=tmp_path / "class.json")
+
+    def kinds(**settings):
+        return play(trained=tmp_path / "class.json", **settings).lineup.temperament_names
+
+    assert kinds() == {1: "slips:0.3", 2: "liar", 3: "slips:0.3"}
+    assert kinds(slip=0.1) == {1: "slips:0.1", 2: "liar", 3: "slips:0.1"}
+    assert kinds(slip=0) == {2: "liar"}
+    assert kinds(temperament="none") == {}
+
+
+def test_a_saved_under_trained_child_is_the_same_under_any_seed(tmp_path):
+    train(temperament="2=under-trained:12", hidden=9, seed=0, out=tmp_path / "class.json")
+    games = [play(muddy=[1, 2], trained=tmp_path / "class.json", seed=seed) for seed in (1, 2)]
+    assert np.array_equal(games[0].outputs, games[1].outputs, equal_nan=True)
+    assert games[0].lineup.minds[1].learners.hidden[1] == 9

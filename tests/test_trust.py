@@ -55,7 +55,7 @@ def test_a_cascade_names_who_erred_and_who_was_misled():
 
 
 def test_the_bayes_posterior_is_how_often_the_child_turns_out_muddy():
-    lineup, bayes = Classroom(4, mind="rules", slip=0.2, rng=0).lineup, BayesMind(0.2)
+    lineup, bayes = Classroom(4, mind="rules", slip=0.2, rng=0).lineup, BayesMind((0.2,) * 4)
     mud = lineup.puzzle.deal(0, np.arange(100_000))
 
     def belief(view, memory):
@@ -147,3 +147,9 @@ def test_training_lowers_the_fuzzy_loss_and_keeps_spreads_sound():
     trained = network.fit(*case, steps=100)
     assert trained.loss(*case)[0] < network.loss(*case)[0] / 10
     assert min(trained.first.spread.min(), trained.second.spread.min()) >= 0
+
+
+def test_bayes_knows_slips_however_they_are_given():
+    given = {"slip": 0.1}, {"temperament": "all=slips:0.1"}
+    one, other = (batch(listener="bayes", games=300, seed=0, **way) for way in given)
+    assert one.equals(other)

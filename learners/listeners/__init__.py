@@ -10,16 +10,18 @@ from logic.mind import Mind
 from logic.puzzle import Puzzle
 from logic.rules import RulesMind
 
-Listener = Callable[[Puzzle, Sequence[Mind], float, int], Mind]
-"""Makes child 1's mind from the puzzle, the other children's minds, their slip rate and a seed."""
+Listener = Callable[[Puzzle, Sequence[Mind], Sequence[float], int], Mind]
+"""Makes child 1's mind from the puzzle, the others' minds, each seat's slip rate and a seed."""
 
 
-def _trusting(puzzle: Puzzle, classmates: Sequence[Mind], slip: float, seed: int) -> Mind:
+def _trusting(
+    puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], seed: int
+) -> Mind:
     return RulesMind()
 
 
-def _bayes(puzzle: Puzzle, classmates: Sequence[Mind], slip: float, seed: int) -> Mind:
-    return BayesMind(slip)
+def _bayes(puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], seed: int) -> Mind:
+    return BayesMind(tuple(slips))
 
 
 LISTENERS: dict[str, Listener] = {

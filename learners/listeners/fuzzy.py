@@ -40,7 +40,9 @@ class FuzzyMind(Mind):
         return self.network.defuzzify(_fuzzy(inputs)).reshape(inputs.shape[:-1])
 
 
-def train_fuzzy(puzzle: Puzzle, classmates: Sequence[Mind], slip: float, seed: int) -> Mind:
+def train_fuzzy(
+    puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], seed: int
+) -> Mind:
     """Starts from a crisp network fitted to the centres, then trains as a fuzzy one.
 
     Its target is how often it turned out muddy, give or take the standard error of that share.

@@ -53,7 +53,11 @@ def fit_listener(experience: Experience, seed: int) -> Networks:
 
 
 def train_wary(
-    puzzle: Puzzle, classmates: Sequence[Mind], slip: float, seed: int, use_record: bool = True
+    puzzle: Puzzle,
+    classmates: Sequence[Mind],
+    slips: Sequence[float],
+    seed: int,
+    use_record: bool = True,
 ) -> Mind:
     """It is not told the slip rate. Without `use_record`, all speakers look alike to it."""
     games = Apprenticeship.among(puzzle, classmates, seed)

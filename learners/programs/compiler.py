@@ -56,10 +56,9 @@ class CompiledProgram(Engine):
 
     def _fire(self, on: Array) -> Array:
         step = max(1, 2**22 // max(on.shape[1], len(self.program.rules)))
-        parts = [
-            self.learner.predict(2.0 * on[at : at + step] - 1) for at in range(0, len(on), step)
-        ]
-        return np.concatenate(parts).reshape(len(on), -1) > 0
+        chunks = (on[at : at + step] for at in range(0, len(on), step))
+        fired = [self.learner.predict(2.0 * chunk - 1) > 0 for chunk in chunks]
+        return np.concatenate(fired).reshape(len(on), -1)
 
 
 def _translate(program: Program, output_of: list[int]) -> Layers:

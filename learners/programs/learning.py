@@ -17,7 +17,7 @@ from logic.chance import derive_seed
 from logic.errors import BadInput
 from logic.programs.interpreter import Contradiction, Interpreter, name_answers, situation
 from logic.programs.program import Program
-from logic.programs.situations import LISTED_UP_TO, every_situation, sample_situations
+from logic.programs.situations import every_situation, listable, sample_situations
 
 MAX_INPUTS = 200
 MAX_CONCLUSIONS = 100
@@ -79,7 +79,7 @@ class _Exam(NamedTuple):
 
 def _exam(program: Program, seed: int) -> _Exam:
     """The program's consistent situations, or a sample of them, with its conclusions."""
-    sampled, interpreter = len(program.inputs) > LISTED_UP_TO, Interpreter(program)
+    sampled, interpreter = not listable(program), Interpreter(program)
     inputs = sample_situations(program, seed) if sampled else every_situation(program)
     clashing, contradictions = interpreter.contradictions(inputs)
     if clashing.all():

@@ -4,6 +4,7 @@ from typing import Any
 
 from learners.mappings import Mapping
 from logic.answers import Array
+from logic.errors import BadInput
 from logic.programs.interpreter import Interpreter
 from logic.programs.mind import ProgramMind
 from logic.programs.program import Program
@@ -22,6 +23,8 @@ class ProgramMapping(Mapping):
 
     def check(self, puzzle: Puzzle) -> None:
         self.expert.check(puzzle)
+        if not self.expert.input_columns:
+            raise BadInput(f"{self.program.source} reads nothing, so a network has no inputs.")
         super().check(puzzle)
 
     def start(self, view: View) -> Any:

@@ -7,10 +7,8 @@ import numpy as np
 from logic.answers import NO, UNKNOWN, YES, Array
 from logic.exact.reasoner import Games
 from logic.puzzle import Puzzle
-from logic.transcript import Transcript
+from logic.transcript import NEVER, Transcript
 from logic.view import View
-
-NEVER = np.iinfo(np.int16).max
 
 
 class Counts:

@@ -58,7 +58,7 @@ def common_knowledge(puzzle: Puzzle, heard: Transcript, verb: str = "know") -> s
     elif most == puzzle.children:
         amount = f"at least {fewest}" if fewest else "any number"
     else:
-        amount = f"{fewest} to {most}" if fewest else f"at most {most}"
+        amount = f"between {fewest} and {most}" if fewest else f"at most {most}"
     are = "is" if amount in ("exactly 1", "at least 1", "at most 1") else "are"
     left = counted(worlds, "world") if worlds < 10**7 else f"over 10^{len(str(worlds)) - 1} worlds"
     return f"All {verb} that {amount} {are} muddy ({left})."

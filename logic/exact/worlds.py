@@ -1,8 +1,6 @@
 """Exact reasoning for any puzzle, over every possible world."""
 
-from collections import OrderedDict
-from dataclasses import dataclass
-from threading import RLock
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,21 +13,11 @@ from logic.view import View
 CACHE_BYTES = 2**27
 
 
-@dataclass
-class State:
-    """What everyone knows after a transcript.
-
-    `worlds` is an array of 2^n bits held in one integer: bit w is set while world w remains.
-    `doubts[0, seat]` and `doubts[1, seat]` are such arrays as bytes, worked out when first needed:
-    the worlds in which that child thinks it could be clean, and could be muddy.
-    """
-
-    worlds: int
-    doubts: Array | None = None
-
-
 class Worlds:
-    """Public announcement logic: each round's answers delete the worlds that would differ."""
+    """Public announcement logic: each round's answers delete the worlds that would differ.
+
+    A set of worlds is an array of 2^n bits held in one integer: bit w is set while world w remains.
+    """
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
@@ -38,9 +26,9 @@ class Worlds:
         self.octets = (len(numbers) + 7) // 8
         self.clean = [_to_bits(numbers & (1 << seat) == 0) for seat in range(puzzle.children)]
         self.announced = _to_bits(puzzle.allowed[np.bitwise_count(numbers)])
-        self._states: OrderedDict[tuple[bytes, bytes, int], State] = OrderedDict()
-        self._most_states = CACHE_BYTES // (2 * puzzle.children * self.octets + 1000)
-        self._lock = RLock()
+        self._left = lru_cache(2 * CACHE_BYTES // (self.octets + 500))(self._surviving)
+        table = 2 * puzzle.children * self.octets
+        self._doubts = lru_cache(CACHE_BYTES // (table + 500))(self._doubts_among)
 
     def textbook(self, mud: Array) -> Games:
         worlds, deal = np.unique(pack(mud), return_inverse=True)
@@ -50,12 +38,12 @@ class Worlds:
         branches = [(Transcript.empty(self.puzzle.children), np.arange(len(worlds)), 0)]
         while branches:
             heard, members, idle = branches.pop()
-            before = self._state(heard).worlds
+            before = self._worlds(heard)
             said = verdict_of(*self._possible(heard, worlds[members, None], self.seats))
             said[:, ~self.puzzle.speakers(heard.rounds + 1)] = UNKNOWN
             for alike in equal_rows(said):
                 after, group = heard.after(said[alike[0]]), members[alike]
-                idle_now = idle + 1 if self._state(after).worlds == before else 0
+                idle_now = idle + 1 if self._worlds(after) == before else 0
                 if after.since.all() or idle_now == self.puzzle.cycle:
                     games.answers[group], games.since[group] = after.answers, after.since
                     games.rounds[group] = after.rounds
@@ -84,53 +72,44 @@ class Worlds:
 
     def listed(self, heard: Transcript) -> Array:
         """The numbers of the worlds that remain after one game's transcript."""
-        bits = self._to_octets(self._state(heard).worlds)
+        bits = self._to_octets(self._worlds(heard))
         return np.flatnonzero(np.unpackbits(bits, bitorder="little"))
 
     def _possible(self, heard: Transcript, worlds: Array, seats: Array) -> tuple[Array, Array]:
         # A child's doubts do not depend on what it cannot see, so unseen bits may be anything.
         clean, muddy = (
             (doubts[seats, worlds >> 3] >> (worlds & 7) & 1).astype(bool)
-            for doubts in self._doubts(self._state(heard))
+            for doubts in self._doubts(self._worlds(heard))
         )
         return clean, muddy
 
-    def _state(self, heard: Transcript) -> State:
-        name = heard.answers.tobytes(), heard.since.tobytes(), heard.rounds
-        with self._lock:
-            state = self._states.pop(name, None) or State(self._surviving(heard))
-            self._states[name] = state
-            if len(self._states) > self._most_states:
-                self._states.popitem(last=False)
-            return state
+    def _worlds(self, heard: Transcript) -> int:
+        return self._left(heard.answers.tobytes(), heard.since.tobytes(), heard.rounds)
 
-    def _surviving(self, heard: Transcript) -> int:
+    def _surviving(self, answers: bytes, since: bytes, rounds: int) -> int:
         """The worlds in which the latest round's speakers would have answered as they did."""
-        if heard.rounds == 0:
+        if rounds == 0:
             return self.announced
-        before = self._state(heard.until(heard.rounds - 1))
-        worlds = before.worlds
-        for seat in np.flatnonzero(self.puzzle.speakers(heard.rounds)):
-            clean, muddy = (
-                int.from_bytes(doubts[seat].tobytes(), "little") for doubts in self._doubts(before)
-            )
+        heard = Transcript(np.frombuffer(answers, np.int8), np.frombuffer(since, np.int16), rounds)
+        worlds = before = self._worlds(heard.until(rounds - 1))
+        for seat in np.flatnonzero(self.puzzle.speakers(rounds)).tolist():
+            clean, muddy = self._doubts_of(seat, before)
             worlds &= clean if heard.answers[seat] != YES else ~clean
             worlds &= muddy if heard.answers[seat] != NO else ~muddy
         return worlds
 
-    def _doubts(self, state: State) -> Array:
-        if state.doubts is None:
-            doubts = np.empty((2, self.puzzle.children, self.octets), np.uint8)
-            for seat, sight in enumerate(self.puzzle.sight):
-                alike = state.worlds
-                for unseen in np.flatnonzero(~sight).tolist():
-                    if unseen != seat:
-                        alike = self._either_way(alike, unseen)
-                clean = alike & self.clean[seat]
-                doubts[0, seat] = self._to_octets(self._either_way(clean, seat))
-                doubts[1, seat] = self._to_octets(self._either_way(alike ^ clean, seat))
-            state.doubts = doubts
-        return state.doubts
+    def _doubts_among(self, worlds: int) -> Array:
+        """Every child's `_doubts_of`, as (2, n, bytes) for looking up many worlds at once."""
+        each = (self._doubts_of(seat, worlds) for seat in range(self.puzzle.children))
+        return np.array([[self._to_octets(part) for part in both] for both in each]).swapaxes(0, 1)
+
+    def _doubts_of(self, seat: int, worlds: int) -> tuple[int, int]:
+        """The worlds in which a child thinks it could be clean, and could be muddy."""
+        for unseen in np.flatnonzero(~self.puzzle.sight[seat]).tolist():
+            if unseen != seat:
+                worlds = self._either_way(worlds, unseen)
+        clean = worlds & self.clean[seat]
+        return self._either_way(clean, seat), self._either_way(worlds ^ clean, seat)
 
     def _either_way(self, worlds: int, seat: int) -> int:
         """These worlds, and those that differ from one of them only in that child's forehead."""

@@ -12,6 +12,13 @@ LISTED_UP_TO = 20
 SAMPLE = 20_000
 
 
+def listable(program: Program) -> bool:
+    """Whether every situation can be tried: up to 20 inputs, or fewer in a very large program."""
+    rows = 2 ** len(program.inputs)
+    affordable = rows * max(len(program.signals), len(program.rules) // 4) <= 2**28
+    return len(program.inputs) <= LISTED_UP_TO and bool(affordable or rows <= SAMPLE)
+
+
 def every_situation(program: Program) -> Array:
     """(rows, inputs) booleans: each combination in which no input is both yes and no."""
     width = len(program.inputs)

@@ -21,7 +21,13 @@ def play(muddy: Muddy = None, game: GameNumber = 1, seed: Seed = None, **setting
         from muddylab import api
         from muddylab.cli.game_table import show_game
 
-        played = api.play(muddy=muddy, game=game, seed=seed, progress=progress, **settings)
+        played = api.play(
+            muddy=",".join(muddy) if muddy else None,
+            game=game,
+            seed=seed,
+            progress=progress,
+            **settings,
+        )
     return Outcome(played.summary, lambda: show_game(played))
 
 
@@ -46,6 +52,7 @@ def train(
         lambda: [
             f"{trained.puzzle}. Seed {trained.seed}.",
             trained.describe(),
+            *["Its temperaments are saved with it, and act in play."] * bool(trained.temperaments),
             f"Error {percent(error)} (by correct answer: {each}).",
             f"Saved to {out}." if out else "Not saved: add --out FILE to keep this class.",
         ],

@@ -53,7 +53,7 @@ Folder = Annotated[
     Option(help="A folder for the tables and figures.", metavar="DIR", show_default=False),
 ]
 Muddy = Annotated[
-    str | None,
+    list[str] | None,
     Option(
         help="Who is muddy: 1,3 or 2-5, all or none. Dealt if absent.",
         metavar="WHO",

@@ -47,12 +47,12 @@ def tables(
     seed: Seed = None,
 ) -> Outcome:
     """Print the paper's Tables 1 and 2 for any number of children. Nothing in this is random."""
-    from logic.files import claim, write_text
+    from logic.files import reserve, write_text
     from logic.programs.tables import paper_rules
 
     text = paper_rules(children)
     if out is not None:
-        write_text(claim(out, force), text)
+        write_text(reserve(out, force), text)
     return Outcome(
         lambda: {"text": text}, lambda: [f"Wrote {out}." if out else Verbatim(text.rstrip())]
     )
@@ -63,7 +63,7 @@ def _shown(network: "RuleNetwork", made: str) -> Iterator[str]:
     yield f"{network.program.source}: {len(network.program.rules):,} rules. Seed {network.seed}."
     yield f"{made}: a {shape} network with {network.weights:,} weights."
     tried = f"{'a sample of' if network.sampled else 'all'} {network.situations:,} situations"
-    why = " (past 20 inputs there are too many to list)" * network.sampled
+    why = " (there are too many to try them all)" * network.sampled
     if network.verified:
         yield f"Verified on {tried}{why}."
     else:

@@ -37,5 +37,12 @@ def serve(
 
     where: dict[str, Any] = {"host": host, "port": port, "browser": browser and sys.stdout.isatty()}
     with suppress(KeyboardInterrupt):
-        serve(muddy=muddy, game=game, seed=seed, ready=ready, **where, **settings)
+        serve(
+            muddy=",".join(muddy) if muddy else None,
+            game=game,
+            seed=seed,
+            ready=ready,
+            **where,
+            **settings,
+        )
     raise typer.Exit

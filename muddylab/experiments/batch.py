@@ -16,18 +16,20 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
+from agents.temperaments import STEADY, Temperament
 from environment.lineup import Lineup, line_up
 from environment.settings import Settings
 from logic.answers import Array
 from logic.errors import BadInput
-from logic.files import claim, replacing
+from logic.files import replacing, reserve
 from logic.mind import Mind
 from logic.progress import Progress, quietly
+from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import Deals, Played, play_deals
 from muddylab.experiments.intervals import Z, wilson
 from muddylab.experiments.runs import RunsFailed
 from muddylab.experiments.workers import Workers
-from muddylab.experiments.workspace import Workspace, fingerprint, workspace
+from muddylab.experiments.workspace import Workspace, workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,7 +84,7 @@ def run_batch(
         if Path(out).suffix.lower() not in (".csv", ".parquet"):
             raise BadInput(f"{out} must end in .csv or .parquet.")
         folder = Path(f"{out}.unfinished")
-        out = claim(out, force or (folder / "joining").exists())
+        out = reserve(out, force or (folder / "joining").exists())
     size = chosen.puzzle.children
     step = max(1, min(2**16, 2**24 // size**2))
     request = {"games": deals.count, "all": deals.listed is not None, "muddy_count": muddy_count}
@@ -94,7 +96,7 @@ def run_batch(
         _play_parts(lineup, deals, space, starts, where, progress)
         summary = _summarise(lineup, deals, _parts(space, starts))
         if out is not None:
-            claim(out, force or (space.folder / "joining").exists())
+            reserve(out, force or (space.folder / "joining").exists())
             _join(_parts(space, starts), out, space)
     if folder is not None:
         (folder / "run.json").unlink()
@@ -151,7 +153,6 @@ def _play_parts(
                 draft.write_bytes(part)
         progress(min(done * starts.step, deals.count), deals.count)
     if failures:
-        (space.folder / "failures.txt").write_text("\n".join(failures) + "\n", encoding="utf-8")
         raise RunsFailed(f"{len(failures)} of {len(starts)} parts failed; first, {failures[0]}")
 
 
@@ -201,7 +202,10 @@ def _summarise(lineup: Lineup, deals: Deals, parts: Iterator[pa.Table]) -> Batch
     count = deals.count
     solved, textbook, mean = (totals[name] / count for name in ("solved", "textbook", "rounds"))
     summary = BatchSummary(lineup, count, solved, textbook, mean, {}, failure)
-    if deals.listed is not None and not lineup.settings.temperaments:
+    by_chance = (
+        isinstance(mind, Temperament) and type(mind) not in STEADY for mind in lineup.minds
+    )
+    if deals.listed is not None and not any(by_chance):
         return summary
     reach = Z * (max(0, totals["squares"] / count - mean**2) / max(1, count - 1)) ** 0.5
     edges = {"solved": wilson(solved, count), "textbook": wilson(textbook, count)}

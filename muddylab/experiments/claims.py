@@ -27,7 +27,7 @@ from logic.programs.tables import paper_rules
 from logic.progress import Progress, quietly
 from logic.puzzle import Puzzle
 from muddylab.experiments.intervals import student
-from muddylab.experiments.results import claim_files, provenance, write_files
+from muddylab.experiments.results import provenance, reserve_files, write_files
 
 SIZES = range(3, 11)
 CHILDREN = 5
@@ -61,7 +61,7 @@ def claims(
     background: error against random lessons, starting with half of the rules compiled or none.
     """
     keys = child_keys(seed := settle_seed(seed), np.arange(whole("runs", runs, 2, 1000)))
-    claim_files(out, ["claims.csv", "claims.png"], force)
+    reserve_files(out, ["claims.csv", "claims.png"], force)
     rows: list[dict[str, Any]] = []
     studies = _sizes(seed), _kept(keys), _guessed(keys), _background(keys)
     for done, study in enumerate(studies, 1):

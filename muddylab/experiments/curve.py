@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from environment.lineup import seat
-from environment.settings import Settings
+from environment.settings import Settings, refuse_other_minds
 from learners.course import Course
 from learners.mappings import Mapping
 from learners.population import Population
@@ -17,14 +17,14 @@ from learners.training import child_keys, enrol, input_width
 from logic import chance
 from logic.answers import WORDS, Array, Batch, read
 from logic.driver import games_per_pass, play_games
-from logic.errors import BadInput, whole
+from logic.errors import whole
 from logic.exact import reasoner
 from logic.judge import judge
 from logic.mind import Mind
 from logic.progress import Progress, quietly
 from logic.view import View
 from muddylab.experiments.intervals import rate_interval
-from muddylab.experiments.results import claim_files, provenance, write_files
+from muddylab.experiments.results import provenance, reserve_files, write_files
 
 GAMES = 32
 """Each class plays every deal if there are no more than this, and otherwise this many."""
@@ -49,13 +49,12 @@ def curve(
     each correct answer, `error_unseen` on situations that were not among the lessons, and the
     share of games `solved` by classes made of those children.
     """
-    for name in {"mind", "teacher", "trained", "listener"} & settings.keys():
-        raise BadInput(f"{name} does not apply to the curve, which trains on random lessons.")
+    refuse_other_minds(settings, "the curve is that of random lessons")
     chosen = Settings.of(children=children, lessons=lessons, **settings)
     whole("runs", runs, 1, 10_000)
     whole("tests", tests, 1, 10_000)
     seed = chance.settle_seed(seed)
-    claim_files(out, ["curve.csv", "curve.png"], force)
+    reserve_files(out, ["curve.csv", "curve.png"], force)
 
     counts = np.unique(
         np.linspace(1, lessons, whole("points", points, 2, 10_000)).round().astype(int)

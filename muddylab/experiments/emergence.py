@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from environment.lineup import line_up, seat
-from environment.settings import Settings
+from environment.settings import Settings, refuse_other_minds
 from learners.teachers.play import PlayTeacher
 from logic.chance import settle_seed
-from logic.errors import BadInput
 from logic.mind import Mind
 from logic.progress import Progress, quietly
 from muddylab.experiments.games import Deals, play_deals
-from muddylab.experiments.results import claim_files, provenance, write_files
+from muddylab.experiments.results import provenance, reserve_files, write_files
 
 
 def emergence(
@@ -30,8 +29,7 @@ def emergence(
 
     Each generation is judged on every deal. The children never learn the result.
     """
-    for name in {"mind", "teacher", "trained", "listener"} & settings.keys():
-        raise BadInput(f"{name} does not apply here: these children learn from play.")
+    refuse_other_minds(settings, "these children learn from play")
     rows: list[dict[str, Any]] = []
 
     def judge(mind: Mind) -> None:
@@ -46,7 +44,7 @@ def emergence(
 
     chosen = Settings.of(children=children, teacher=PlayTeacher(judge), **settings)
     settled = settle_seed(seed)
-    claim_files(out, ["emergence.csv", "emergence.png"], force)
+    reserve_files(out, ["emergence.csv", "emergence.png"], force)
     trained = line_up(chosen, settled, progress).trained
     assert trained is not None
     table = pd.DataFrame(rows)

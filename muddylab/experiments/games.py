@@ -84,12 +84,11 @@ def game_rates(
     }
 
 
-def measure(lineup: Lineup, deals: Deals) -> dict[str, Any]:
-    """How well a class has learned, and how it plays. Final answers are the listener's, if any."""
+def measure(lineup: Lineup, deals: Deals, judged: slice = slice(None)) -> dict[str, Any]:
+    """How well a class has learned, and how it plays. Final answers are those in `judged`."""
     row: dict[str, Any] = {}
     if trained := lineup.trained:
         row = {"verified": trained.verified, "lessons_given": float(np.mean(trained.lessons))}
         row |= {"error": trained.errors.error}
         row |= {f"error_{word}": error for word, error in trained.errors.by_answer.items()}
-    judged = slice(1 if lineup.settings.listener else None)
     return row | game_rates(lineup.minds, deals, lineup.seed, judged)

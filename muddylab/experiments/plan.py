@@ -8,11 +8,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from environment.settings import TRAINING, Settings
+from environment.settings import Settings, unused_by
 from logic.chance import MAX_SEED
-from logic.errors import BadInput, unknown
+from logic.errors import BadInput, UnknownName, unknown
 from logic.files import read_text
 from muddylab.experiments.games import Deals
 
@@ -77,14 +78,14 @@ def _plan(data: dict[str, Any], folder: Path, text: str | None) -> Plan:
         first = error.errors()[0]
         raise BadInput(f"{first['loc'][0]}: {first['msg']}, not {first['input']!r}.") from None
     axes = {
-        key: list(value) if isinstance(value, list | tuple | range) else [value]
+        key: list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
         for key, value in entries.items()
         if key in AXES
     }
     _check_axes(axes, options.replicates)
 
     cells: dict[str, Cell] = {}
-    refusals = []
+    refusals: list[str] = []
     for values in product(*axes.values()):
         chosen = _applicable(dict(zip(axes, values, strict=True)), axes)
         labels = {key: _label(value) for key, value in chosen.items()}
@@ -95,6 +96,8 @@ def _plan(data: dict[str, Any], folder: Path, text: str | None) -> Plan:
         except BadInput as error:
             where = ", ".join(f"{k} = {v}" for k, v in labels.items() if len(axes[k]) > 1)
             refusals.append(f"With {where}: {error}" if where else str(error))
+            if isinstance(error, UnknownName):
+                raise BadInput(refusals[-1]) from None
     if refusals and not (cells and options.skip_refused):
         hint = " To leave such combinations out, add skip_refused = true." if cells else ""
         raise BadInput(refusals[0] + hint)
@@ -128,8 +131,8 @@ def _check_axes(axes: dict[str, list[Any]], replicates: int) -> None:
 def _applicable(chosen: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str, Any]:
     """Leave out what only other combinations use: a teacher for the exact mind, say."""
     unused: list[str] = []
-    if len(axes.get("mind", [])) > 1 and _word(chosen["mind"]) != "network":
-        unused += [*TRAINING, "trained", *["rules"] * (_word(chosen["mind"]) == "exact")]
+    if len(axes.get("mind", [])) > 1:
+        unused += unused_by(chosen["mind"])
     if len(axes.get("teacher", [])) > 1 and _word(chosen["teacher"]) != "random":
         unused += ["lessons"]
     return {key: value for key, value in chosen.items() if key not in unused}
@@ -140,8 +143,6 @@ def _cell(labels: dict[str, Any], chosen: dict[str, Any], folder: Path) -> Cell:
     for key in _FILES:
         if isinstance(name := given.get(key), str) and Path(name).suffix and "{" not in name:
             given[key] = folder / name
-    if _word(given.get("turns")) == "none":
-        del given["turns"]
     settings = Settings.of(**given)
     deals = Deals.of(settings.puzzle, chosen.get("games", 1000), chosen.get("muddy_count"))
     return Cell(labels, settings, deals)

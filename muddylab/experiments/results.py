@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from logic.files import claim, replacing, write_text
+from logic.files import replacing, reserve, write_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,11 +28,11 @@ def provenance(kind: str, seed: int, request: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def claim_files(out: str | Path | None, names: Iterable[str], force: bool) -> None:
+def reserve_files(out: str | Path | None, names: Iterable[str], force: bool) -> None:
     """Refuse, before any work, to replace results in a folder."""
     if out is not None:
         for name in (*names, "run.json"):
-            claim(Path(out) / name, force)
+            reserve(Path(out) / name, force)
 
 
 def write_files(

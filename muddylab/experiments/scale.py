@@ -1,6 +1,6 @@
 """The agent-count experiment: what changes as the class grows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,13 +19,14 @@ from learners.verification import first_mistakes, verify, wrong_answers
 from logic.answers import Array
 from logic.chance import derive_seed
 from logic.errors import BadInput, whole
-from logic.numbering import parse_numbers
+from logic.numbering import Numbers, parse_numbers
 from logic.progress import Progress, quietly
 from logic.puzzle import MAX_CHILDREN, Puzzle
+from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import Deals, game_rates, measure
 from muddylab.experiments.runs import Row, report, run_all
 from muddylab.experiments.workers import Workers
-from muddylab.experiments.workspace import fingerprint, workspace
+from muddylab.experiments.workspace import workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +60,7 @@ class _Run(NamedTuple):
 
 
 def scale(
-    children: str | Iterable[int] = SIZES,
+    children: Numbers = SIZES,
     *,
     budget: int = 40,
     cap: int = 5000,

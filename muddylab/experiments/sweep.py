@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from environment.lineup import line_up
 from logic.chance import derive_seed
 from logic.progress import Progress, quietly
+from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import measure
 from muddylab.experiments.plan import Cell, load_plan
 from muddylab.experiments.runs import Row, report, run_all
 from muddylab.experiments.workers import Workers
-from muddylab.experiments.workspace import fingerprint, workspace
+from muddylab.experiments.workspace import workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,7 +43,7 @@ def sweep(
     checked, where = load_plan(plan), Workers(workers, scheduler)
     options = checked.options
     cells = [cell.labels | fingerprint(cell.settings) for cell in checked.cells]
-    request = {"replicates": options.replicates, "combinations": cells}
+    request = {"title": options.title, "replicates": options.replicates, "combinations": cells}
     with workspace(out, "sweep", request, options.seed if seed is None else seed) as space:
         # Combinations share each replicate's seed, and so its deals, which sharpens comparisons.
         seeds = [derive_seed(space.seed, replicate) for replicate in range(options.replicates)]
@@ -70,4 +71,6 @@ def sweep(
 
 
 def _run(run: _Run) -> Row:
-    return measure(line_up(run.cell.settings, run.seed), run.cell.deals)
+    # With "none" among the listeners too, so that every row counts the same child's answers.
+    judged = slice(1 if "listener" in run.cell.labels else None)
+    return measure(line_up(run.cell.settings, run.seed), run.cell.deals, judged)

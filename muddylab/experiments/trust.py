@@ -8,11 +8,12 @@ from environment.lineup import line_up
 from environment.settings import Settings
 from logic.errors import BadInput
 from logic.progress import Progress, quietly
+from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import Deals, measure
 from muddylab.experiments.intervals import wilson
 from muddylab.experiments.runs import Row, RunsFailed, report, run_all
 from muddylab.experiments.workers import Workers
-from muddylab.experiments.workspace import fingerprint, workspace
+from muddylab.experiments.workspace import workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,6 +51,7 @@ def trust(
     the forgetful listener joins in, to show what the wary one gains by keeping a record.
     """
     usual = ["trusting", "bayes", "wary", "fuzzy", *["forgetful"] * (temperament is not None)]
+    listeners = [listeners] if isinstance(listeners, str) else listeners
     names = list(dict.fromkeys(name.strip().lower() for name in listeners or usual))
     points = [(children, slip)]
     points += [(children, one) for one in (SLIPS * (out is not None) if slips is None else slips)]
@@ -75,7 +77,12 @@ def trust(
         import pandas as pd
 
         table = pd.DataFrame(rows)
-        table.attrs = {"seed": space.seed, "children": children, "slip": slip, "games": games}
+        table.attrs = {
+            "seed": space.seed,
+            "children": cells[0].children,
+            "slip": cells[0].slip,
+            "games": games,
+        }
         if out is not None:
             from muddylab.plots.trust import draw_trust
 
@@ -84,7 +91,7 @@ def trust(
 
 
 def _run(run: _Run) -> Row:
-    rates, settings = measure(line_up(run.settings, run.seed), run.deals), run.settings
+    rates, settings = measure(line_up(run.settings, run.seed), run.deals, slice(1)), run.settings
     row: Row = {"children": settings.children, "slip": settings.slip, "listener": settings.listener}
     for name in FINALS:
         low, high = wilson(rates[name], run.deals.count)

@@ -1,6 +1,5 @@
 """A folder that keeps finished work, so that an interrupted experiment can go on."""
 
-import hashlib
 import json
 import shutil
 import tempfile
@@ -10,10 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from filelock import FileLock, Timeout
 
-from environment.settings import Settings
 from logic.chance import settle_seed
 from logic.errors import BadInput
 from logic.files import make_folder, read_text
@@ -48,17 +45,23 @@ def workspace(
             raise BadInput(f"Another process is working in {path}.") from None
         try:
             record = provenance(kind, settle_seed(seed), request)
-            if manifest.exists():
+            # A run that finished nothing, perhaps for a bad setting, leaves nothing to protect.
+            if manifest.exists() and _holds_work(path):
                 record = _resumed(manifest, record, seed is not None)
             else:
                 shutil.rmtree(parts, ignore_errors=True)
-                write_files(path, {manifest.name: record})
+            write_files(path, {manifest.name: record})
             parts.mkdir(exist_ok=True)
             for draft in [*path.glob(".*.draft"), *parts.glob(".*.draft")]:
                 draft.unlink()
             yield Workspace(path, parts, record["seed"], record)
         finally:
             lock.release()
+
+
+def _holds_work(folder: Path) -> bool:
+    results = (path for path in folder.glob("[!.]*") if path.name != "run.json")
+    return any(results) or any(folder.glob(".parts/[!.]*"))
 
 
 def _resumed(manifest: Path, wanted: dict[str, Any], seeded: bool) -> dict[str, Any]:
@@ -78,33 +81,6 @@ def _resumed(manifest: Path, wanted: dict[str, Any], seeded: bool) -> dict[str, 
             f"{manifest.parent} belongs to a different experiment ({cause}). "
             "Choose another place, or delete that one."
         )
+    if wanted["versions"] not in (found.get("versions"), *found.get("resumed_with", [])):
+        found.setdefault("resumed_with", []).append(wanted["versions"])
     return found
-
-
-def fingerprint(settings: Settings) -> dict[str, Any]:
-    """The settings by what they mean: a file by its contents, an object by its attributes."""
-    puzzle = settings.puzzle
-    meaning = settings.given | {
-        "children": puzzle.children,
-        "sight": puzzle.sees,
-        "announce": str(puzzle.announcement),
-        "turns": puzzle.turns,
-        "temperament": settings.temperaments,
-        "trained": settings.saved and (settings.saved.mapping.name, settings.saved.learners),
-        "rules": settings.program and [settings.program.text],
-    }
-    return {name: _digest(value) for name, value in meaning.items() if value is not None}
-
-
-def _digest(value: Any) -> Any:
-    def describe(thing: Any) -> Any:
-        if isinstance(thing, np.ndarray | np.generic):
-            return hashlib.sha256(thing.tobytes()).hexdigest()
-        if hasattr(thing, "__qualname__"):
-            return thing.__qualname__
-        return [type(thing).__qualname__, getattr(thing, "__dict__", None)]
-
-    if isinstance(value, str | int | float):
-        return value.strip().lower() if isinstance(value, str) else value
-    text = json.dumps(value, default=describe, skipkeys=True)
-    return text if len(text) <= 64 else hashlib.sha256(text.encode()).hexdigest()

@@ -52,7 +52,7 @@ def label(axes: Axes, x: str, y: str, title: str = "", percent: bool = False) ->
         high = min(max(axes.get_ylim()[1], 0.01), 1.03)
         axes.set_ylim(-0.03 * high, high)
     if len(axes.get_legend_handles_labels()[0]) > 1:
-        axes.legend(frameon=False, fontsize=8.5)
+        axes.legend(framealpha=0.85, edgecolor="none", fontsize=8.5)
 
 
 def ticks_at(axes: Axes, values: Any) -> None:

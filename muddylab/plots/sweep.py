@@ -20,13 +20,16 @@ _NAMES = {
 
 def draw_sweep(summary: pd.DataFrame, measure: str) -> Figure:
     """The first numeric setting runs along x, the next gives the lines, and others the panels."""
+    name_of_y = _NAMES.get(measure, measure)
+    if "listener" in summary and measure == "wrong":
+        name_of_y = f"child 1's {name_of_y}"
     varied = list(summary.attrs.get("varied") or summary.columns[:1])
     x = next((name for name in varied if summary[name].dtype.kind in "iuf"), varied[0])
     rest = [name for name in varied if name != x]
     few = len(summary[rest].drop_duplicates()) <= len(COLOURS)
     lines, facets = (rest, []) if few else (rest[:1], rest[1:])
     groups = list(summary.groupby(facets, dropna=False, sort=False)) if facets else [((), summary)]
-    title = summary.attrs.get("title") or f"{_NAMES.get(measure, measure).capitalize()} by {x}"
+    title = summary.attrs.get("title") or f"{name_of_y.capitalize()} by {x}"
     if len(groups) > MOST_PANELS:
         title += f" (the first {MOST_PANELS} of {len(groups)} panels)"
     groups = groups[:MOST_PANELS]
@@ -37,13 +40,11 @@ def draw_sweep(summary: pd.DataFrame, measure: str) -> Figure:
         series = part.groupby(lines, dropna=False, sort=False) if lines else [((), part)]
         for key, rows in series:
             name = _named(lines, key)
-            _series(panel, list(styles or [name]).index(name), rows, x, measure, name)
+            _series(panel, list(styles or [name]).index(name), rows, x, measure, name or "default")
         if summary[x].dtype.kind in "iuf":
             ticks_at(panel, summary[x].dropna())
         rate = measure in GAME_RATES + ERRORS
-        label(
-            panel, x, f"{_NAMES.get(measure, measure)} (95% interval)", _named(facets, values), rate
-        )
+        label(panel, x, f"{name_of_y} (95% interval)", _named(facets, values), rate)
     for unused in axes[len(groups) :]:
         unused.set_visible(False)
     return figure

@@ -23,9 +23,12 @@ def controls(session: Session) -> Markup:
     sight = settings.sight if named else "full" if puzzle.sees is None else AS_GIVEN
     slider = {"type": "range", "min": 1, "max": max(MOST_LESSONS, lessons), "disabled": fixed}
     mapping = str(settings.mapping).strip().lower() if isinstance(settings.mapping, str) else ""
-    temperaments = settings.temperament and ", ".join(
-        f"{c}={kind}" for c, kind in lineup.temperament_names.items()
-    )
+    temperament = settings.temperament
+    if not isinstance(temperament, str):
+        kinds = lineup.temperament_names.items()
+        temperament = ", ".join(
+            f"{c}={kind}" for c, kind in kinds if kind != f"slips:{settings.slip}"
+        )
     return join(
         [
             _field("children", puzzle.children, inputmode="numeric"),
@@ -43,9 +46,7 @@ def controls(session: Session) -> Markup:
             tag("h2", "Unreliable children"),
             _field(
                 "temperament",
-                settings.temperament
-                if isinstance(settings.temperament, str)
-                else temperaments or "",
+                temperament,
                 placeholder="2=liar, 3=hasty",
             ),
             _field("slip", settings.slip or "", placeholder="0"),

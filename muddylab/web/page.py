@@ -14,7 +14,6 @@ from muddylab.web import server
 from muddylab.web.board import board
 from muddylab.web.controls import controls
 from muddylab.web.markup import tag
-from muddylab.web.session import Session
 
 component: Callable[[Callable[..., None]], Callable[..., Any]] = solara.component
 
@@ -32,7 +31,8 @@ def Page() -> None:
     selected, set_selected = solara.use_state(1)
     # `uses` redraws the form after every use, which puts back a value that was refused.
     (problem, uses), set_outcome = solara.use_state(("", 0))
-    room = solara.use_reactive(solara.use_memo(lambda: session.model_class()(), []))
+    room = solara.use_reactive(solara.use_memo(session.room, []))
+    renewals, set_renewals = solara.use_state(0)
 
     def used(what: list[str]) -> None:
         control, text = map(str, what)
@@ -40,7 +40,8 @@ def Page() -> None:
             if control != "select":
                 changed = session.changed(control, text)
                 set_session(changed)
-                room.set(changed.model_class()())
+                set_renewals(renewals + (not room.value.running))
+                room.set(changed.room())
             if control in ("select", "mud"):
                 set_selected(int(text))
             set_outcome(("", uses + 1))
@@ -49,7 +50,7 @@ def Page() -> None:
 
     solara.Style(Path(__file__).with_name("page.css"))
     solara.Title("muddylab")
-    Frame(room, session)
+    Frame(room, renewals)
     with solara.Sidebar():
         Pane(html=controls(session) + tag("i", data_uses=uses), kind="controls", event_used=used)
         solara.FileDownload(
@@ -61,12 +62,12 @@ def Page() -> None:
 
 
 @component
-def Frame(room: Any, session: Session) -> None:
+def Frame(room: Any, renewals: int) -> None:
     # Mesa's buttons remember that a game has ended. Leaving them out for one pass renews them.
-    stepped, set_stepped = solara.use_state(session)
-    solara.use_effect(lambda: set_stepped(session), [session])
+    renewed, set_renewed = solara.use_state(renewals)
+    solara.use_effect(lambda: set_renewed(renewals), [renewals])
     with solara.Div():
-        if stepped is session:
+        if renewed == renewals:
             SolaraViz(room, name="muddylab: the muddy children", play_interval=500)
 
 

@@ -1,11 +1,12 @@
 """One tab's class and game, and what each control does to them."""
 
+import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
 from environment.classroom import Classroom, deal
 from environment.lineup import Lineup, line_up
-from environment.settings import TRAINING, Settings
+from environment.settings import Settings, unused_by
 from logic.chance import settle_seed
 from logic.errors import BadInput, Failed, unknown, within
 from logic.numbering import numbers_of
@@ -38,8 +39,8 @@ class Session:
             line_up(settings, seed), numbers_of(mud), game, None if named else settings.sight
         )
 
-    def model_class(self) -> type[Classroom]:
-        """A `Classroom` that needs no arguments, since Mesa's Reset button gives it none."""
+    def room(self) -> Classroom:
+        """A new game. Its class needs no arguments, since Mesa's Reset button gives it none."""
         session = self
 
         class Room(Classroom):
@@ -47,8 +48,16 @@ class Session:
                 super().__init__(
                     muddy=session.muddy, game=session.game, collect=False, lineup=session.lineup
                 )
+                self._late = set(threading.enumerate()) - {threading.current_thread()}
 
-        return Room
+            def step(self) -> None:
+                # Mesa's play loop takes one more step after Reset, meant for the game before.
+                if threading.current_thread() in self._late:
+                    self._late.clear()
+                else:
+                    super().step()
+
+        return Room()
 
     def changed(self, control: str, text: str) -> "Session":
         """The session after a control is used. Only a change of settings or seed trains again."""
@@ -87,10 +96,13 @@ class Session:
             value = self.sight_given if text == AS_GIVEN else text
         elif control not in (*_TEXT, "slip"):
             raise unknown("control", control, _TEXT)
+        if control == "temperament" and settings.saved:
+            value = text or "none"
         dropped: tuple[str, ...] = ()
-        if control == "mind" and text != "network":
-            dropped = (*TRAINING, "trained", *["rules"] * (text == "exact"))
-            given = settings.puzzle.settings() | given if settings.saved else given
+        if control == "mind":
+            dropped = unused_by(text)
+            if settings.saved:  # Its puzzle and temperaments stay when the saved class goes.
+                given = settings.puzzle.settings() | {"temperament": settings.temperaments} | given
         elif control in ("teacher", "lessons"):
             dropped = "teacher", "lessons"
         elif control == "listener":
