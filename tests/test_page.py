@@ -199,9 +199,10 @@ def test_few_lessons_make_the_class_fail(page):
 
 def test_other_puzzles_minds_and_sizes(page):
     page.select_option("#sight", "line")
+    expect(page.locator('[data-uses="1"]')).to_be_attached()
     expect(page.locator(".sight")).to_have_count(10)
     use(page, "sight", "full")
-    page.select_option("#mind", "exact")
+    use(page, "mind", "exact")
     expect(page.locator("#inspector")).to_contain_text("no network")
     use(page, "children", "200")
     expect(page.locator(".face")).to_have_count(200)

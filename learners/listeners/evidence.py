@@ -13,16 +13,10 @@ from logic.mind import Memory, Mind
 from logic.puzzle import Puzzle
 from logic.view import View
 
-COUNTS = ("seen", "at_least", "claim", "round")
+COUNTS = ("seen", "at_least", "claim")
 # When an answer came, counted from the round of the first yes or, without one, the latest round.
-_KINDS = [
-    (YES, "then"),
-    (YES, "later"),
-    (NO, "earlier"),
-    (NO, "just before"),
-    (NO, "then"),
-    (NO, "later"),
-]
+# Later answers are left out: after a claim, all are bound to say no whatever they see.
+_KINDS = [(YES, "then"), (NO, "earlier"), (NO, "just before"), (NO, "then")]
 _WHEN = ("earlier", "just before", "then", "later")
 _BINS = list(product(("clean", "muddy"), _KINDS))
 _BIN_OF = np.full((2, 3, len(_WHEN)), -1)
@@ -44,7 +38,7 @@ class EvidenceMapping(Mapping):
 
     def inputs(self, view: View, memory: Memory) -> Array:
         tallies = self.tally(view, memory, np.stack([1 - self.distrust, self.distrust]))
-        return columns(view, view.seen, memory.at_least, memory.claim, view.round, tallies)
+        return columns(view, view.seen, memory.at_least, memory.claim, tallies)
 
     def tally(self, view: View, memory: Memory, weights: Array) -> Array:
         """For each row of (tallies, n) speakers' weights, their sum in every bin."""
@@ -52,7 +46,7 @@ class EvidenceMapping(Mapping):
         when = (view.heard.since - then).clip(-2, 1) + 2
         bins = _BIN_OF[view.foreheads.astype(np.int8), view.heard.answers, when]
         rows = bins.reshape(-1, bins.shape[-1])
-        sums = np.zeros((len(rows), len(weights), len(_BINS) + 1))  # The last is for unknown.
+        sums = np.zeros((len(rows), len(weights), len(_BINS) + 1))  # The last is for all else.
         for speaker, weight in enumerate(weights.T):
             sums[np.arange(len(rows)), :, rows[:, speaker]] += weight
         return sums[..., :-1].reshape(*bins.shape[:-1], -1).round(6)

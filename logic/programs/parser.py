@@ -1,7 +1,10 @@
 """From the paper's notation to a `Program`."""
 
+import gc
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -80,6 +83,19 @@ def load_program(given: str | Path | Program) -> Program:
     return parse_program(read_text(given, "rule file", MAX_MEGABYTES), str(given))
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Parsing makes no garbage, and looking for some nearly doubles the time of a large file."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_collection()
 def parse_program(text: str, source: str = "rules") -> Program:
     """The program in some text. Errors name the `source`, the line and the column."""
     lines = text.splitlines()
