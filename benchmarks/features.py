@@ -7,6 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import loky
 import psutil
 
 from benchmarks.timing import command, seconds, timed
@@ -18,6 +19,7 @@ COMMANDS = [
     ["--help"],
     ["play", "play --children 100", "play --children 1000", "play --children 2000"],
     ["play --sight graph6.json", "play --sight graph10.json", "play --sight graph12.json"],
+    ["play --sight graph20.json --mind exact"],
     ["train --children 100 --out a.json", "play --trained a.json", "explain --trained a.json"],
     ["train --teacher play", "train --teacher play --children 12"],
     ["curve --out curve", "curve --runs 1000", "curve --children 50"],
@@ -82,7 +84,13 @@ def _program(rules):
 
 
 def calls():
-    """From Python, warm."""
+    """From Python, warm, each part in a fresh process so that no other's memory hides its own."""
+    for part in _games, _rule_files, _classrooms:
+        with loky.ProcessPoolExecutor(1) as pool:
+            yield from pool.submit(lambda part=part: list(part())).result()
+
+
+def _games():
     for name, work in {
         "`play()`: tutor five children and play": lambda: play(seed=0),
         "`play(100)`": lambda: play(100, seed=0),
@@ -100,7 +108,9 @@ def calls():
     name = "An exact game on a random graph of 20, the slowest of 20 graphs (DEMO-S5: 17 s for 12)"
     yield [name, seconds(max(times))]
 
-    for rules in 1000, 10_000:
+
+def _rule_files():
+    for rules in 1000, 10_000, 20_000:
         took, program = timed(lambda rules=rules: parse_program(_program(rules)))
         evaluating, _ = timed(lambda program=program: Interpreter(program).conclude("d0", "x1"))
         yield [
@@ -108,6 +118,8 @@ def calls():
             f"{seconds(took)}, {seconds(evaluating)}",
         ]
 
+
+def _classrooms():
     sizes = []
     for rooms in 2000, 18_000:
         for seed in range(rooms):
