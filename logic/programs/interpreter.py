@@ -11,6 +11,7 @@ import numpy as np
 
 from logic.answers import UNKNOWN, WORDS, Array
 from logic.errors import unknown
+from logic.programs.collector import without_collection
 from logic.programs.program import Atom, Program, Rule, Signal
 
 
@@ -51,6 +52,7 @@ class Engine(ABC):
 class Interpreter(Engine):
     """Fires each rule once, in order. A signal's column is held as the bits of one integer."""
 
+    @without_collection()
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         column = program.signals

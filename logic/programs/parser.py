@@ -1,10 +1,7 @@
 """From the paper's notation to a `Program`."""
 
-import gc
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -13,6 +10,7 @@ from typing import Any
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
 from logic.files import read_text
+from logic.programs.collector import without_collection
 from logic.programs.program import Atom, Literal, Program, Rule, Signal, error_at
 
 MAX_MEGABYTES = 4
@@ -83,19 +81,7 @@ def load_program(given: str | Path | Program) -> Program:
     return parse_program(read_text(given, "rule file", MAX_MEGABYTES), str(given))
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Parsing makes no garbage, and looking for some nearly doubles the time of a large file."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
-
-
-@_without_collection()
+@without_collection()
 def parse_program(text: str, source: str = "rules") -> Program:
     """The program in some text. Errors name the `source`, the line and the column."""
     lines = text.splitlines()
