@@ -3,6 +3,7 @@
 import json
 import shlex
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ class Lineup:
             lines.append(f"Temperaments: {'; '.join(each)}.")
         return lines
 
-    @property
+    @cached_property
     def temperament_names(self) -> dict[int, str]:
         given = self.settings.temperaments
         return {child: getattr(one, "__name__", str(one)) for child, one in given.items()}

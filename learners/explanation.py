@@ -57,7 +57,6 @@ def explain_child(trained: TrainedClass, child: int) -> Explanation:
     inputs, correct = trained.mapping.syllabi(trained.puzzle)[seat].everything()
     said = read(trained.learners.predict(np.full(len(inputs), seat), inputs))[:, 0]
     labels = trained.mapping.labels(trained.puzzle, seat)
-    labels = labels or [f"input {index + 1}" for index in range(inputs.shape[1])]
     rules = [
         f"{' and '.join(map(str, conditions)) or 'otherwise'}: {WORDS[answer]}"
         for conditions, answer in decision_list(features_of(labels, inputs, said), said)

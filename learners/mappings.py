@@ -11,13 +11,13 @@ from learners.experience import gather
 from learners.lessons import Situations, Syllabus
 from logic import chance
 from logic.answers import Array, read
-from logic.errors import BadInput
+from logic.errors import BadInput, name_in
 from logic.exact import ExactMind
 from logic.mind import Memory, Mind, Remembering, require_classic
 from logic.puzzle import Puzzle, unpack
 from logic.rules import rule
 from logic.transcript import distinct_rows
-from logic.view import View
+from logic.view import View, look
 
 PAPER_DEFAULT_UP_TO = 10
 PAPER_LISTED_UP_TO = 16
@@ -38,7 +38,7 @@ class Mapping(Remembering, ABC):
 
     @property
     def name(self) -> str:
-        return next((n for n, kind in MAPPINGS.items() if kind is type(self)), type(self).__name__)
+        return name_in(MAPPINGS, self)
 
     def __eq__(self, other: object) -> bool:
         # So that lists of situations are found again for a mapping made anew.
@@ -51,9 +51,14 @@ class Mapping(Remembering, ABC):
     def inputs(self, view: View, memory: Any) -> Array:
         """(..., width) network inputs, over the view's batch axes."""
 
-    def labels(self, puzzle: Puzzle, seat: int) -> list[str] | None:
+    def width(self, puzzle: Puzzle) -> int:
+        """How many inputs there are."""
+        view = look(puzzle, np.zeros(puzzle.children, bool), np.arange(1), 0, 0)
+        return int(np.shape(self.inputs(view, self.start(view)))[-1])
+
+    def labels(self, puzzle: Puzzle, seat: int) -> list[str]:
         """What each input means, for display."""
-        return None
+        return [f"input {index + 1}" for index in range(self.width(puzzle))]
 
     def check(self, puzzle: Puzzle) -> None:
         if puzzle.children > PLAYED_UP_TO:

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
@@ -11,7 +10,7 @@ from learners.estimators import Estimators
 from learners.mappings import MAPPINGS
 from learners.networks import MAX_HIDDEN, Layers, Networks
 from learners.programs.mapping import ProgramMapping
-from learners.training import TrainedClass, input_width
+from learners.training import TrainedClass
 from logic.errors import BadInput, look_up
 from logic.files import read_text, reserve, write_text
 from logic.programs.parser import parse_program
@@ -39,7 +38,7 @@ class _Child(BaseModel):
 
 
 class _File(BaseModel):
-    format: Literal["muddylab-class"]
+    format: str
     version: int
     sees: list[list[int]] | None
     announcement: str
@@ -75,7 +74,7 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
             )
         )
     file = _File(
-        format="muddylab-class",
+        format=FORMAT,
         version=VERSION,
         sees=None if puzzle.sees is None else [list(seen) for seen in puzzle.sees],
         announcement=str(puzzle.announcement),
@@ -124,7 +123,7 @@ def _rebuilt(file: _File) -> TrainedClass:
         else ProgramMapping(parse_program(file.rules, "the saved rules"))
     )
     mapping.check(puzzle)
-    width = input_width(puzzle, mapping)
+    width = mapping.width(puzzle)
     return TrainedClass(
         puzzle=puzzle,
         mapping=mapping,

@@ -13,15 +13,14 @@ from learners.mappings import Mapping
 from learners.network_mind import NetworkMind
 from learners.networks import Networks
 from learners.population import Population
-from learners.teachers import teacher_name
+from learners.teachers import TEACHERS
 from learners.verification import Errors, score, verify
 from logic import chance
 from logic.answers import Array
-from logic.errors import BadInput, within
+from logic.errors import BadInput, name_in, within
 from logic.mind import Mind
 from logic.progress import Progress, quietly
 from logic.puzzle import Puzzle
-from logic.view import look
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +102,6 @@ def child_keys(seed: int, children: Array) -> Array:
     return chance.key(seed, "child", children)
 
 
-def input_width(puzzle: Puzzle, mapping: Mapping) -> int:
-    view = look(puzzle, np.zeros(puzzle.children, bool), np.arange(1), 0, 0)
-    return int(np.shape(mapping.inputs(view, mapping.start(view)))[-1])
-
-
 def enrol(
     puzzle: Puzzle,
     mapping: Mapping,
@@ -120,7 +114,7 @@ def enrol(
     """A course for one new learner a key, seated round the class in turn."""
     mapping.check(puzzle)
     learners: Population = (
-        Networks.new(keys, input_width(puzzle, mapping), hidden=hidden)
+        Networks.new(keys, mapping.width(puzzle), hidden=hidden)
         if learner is None
         else Estimators.new(learner, keys)
     )
@@ -145,5 +139,5 @@ def train_class(
     lessons = tuple(np.asarray(teacher.teach(course)).tolist())
     verified = (True,) * len(keys) if teacher.verifies else tuple(verify(course).tolist())
     return TrainedClass(
-        puzzle, mapping, course.learners, teacher_name(teacher), seed, lessons, verified
+        puzzle, mapping, course.learners, name_in(TEACHERS, teacher), seed, lessons, verified
     )

@@ -36,6 +36,11 @@ def look_up(kind: str, name: str, registry: Mapping[str, T]) -> T:
     return registry[key]
 
 
+def name_in(registry: Mapping[str, object], thing: object) -> str:
+    """The name under which an object's class is registered, or else the class's own."""
+    return next((n for n, kind in registry.items() if kind is type(thing)), type(thing).__name__)
+
+
 def within(name: str, value: float, low: float, high: float) -> None:
     """Refuse a number outside `low` to `high`, both included."""
     if not low <= value <= high:

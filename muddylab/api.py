@@ -15,7 +15,7 @@ from learners.training import TrainedClass
 from logic.chance import settle_seed
 from logic.errors import BadInput, whole
 from logic.files import reserve
-from logic.numbering import Numbers
+from logic.numbering import Numbers, numbers_of
 from logic.programs.parser import load_program
 from logic.programs.program import Program
 from logic.progress import Progress, quietly
@@ -36,7 +36,7 @@ def play(
     """Train a class if it needs it, and play one game in a `Classroom`."""
     chosen = Settings.of(children=children, **settings)
     if muddy is not None:
-        muddy = (chosen.puzzle.mud(muddy).nonzero()[0] + 1).tolist()  # Refused before any training.
+        muddy = numbers_of(chosen.puzzle.mud(muddy))  # Refused before any training.
     lineup = line_up(chosen, settle_seed(seed), progress)
 
     from environment.classroom import Classroom  # Mesa is slow to import, and only this needs it.

@@ -15,12 +15,6 @@ TEACHERS: dict[str, Callable[[], Teacher]] = {
 }
 
 
-def teacher_name(teacher: Teacher) -> str:
-    return next(
-        (n for n, kind in TEACHERS.items() if kind is type(teacher)), type(teacher).__name__
-    )
-
-
 def choose_teacher(teacher: str | Teacher | None, lessons: int | None) -> Teacher:
     """The teacher asked for. `lessons` alone asks for the random one."""
     if not isinstance(teacher, Teacher):

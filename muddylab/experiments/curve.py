@@ -13,7 +13,7 @@ from learners.course import Course
 from learners.mappings import Mapping
 from learners.population import Population
 from learners.teachers.random import RandomTeacher, lesson_keys
-from learners.training import child_keys, enrol, input_width
+from learners.training import child_keys, enrol
 from logic import chance
 from logic.answers import WORDS, Array, Batch, read
 from logic.driver import games_per_pass, play_games
@@ -61,7 +61,7 @@ def curve(
     )
     size = chosen.puzzle.children
     trained = -(-runs // size) * size  # Whole classes.
-    cost = trained * (lessons + tests) * input_width(chosen.puzzle, chosen.chosen_mapping)
+    cost = trained * (lessons + tests) * chosen.chosen_mapping.width(chosen.puzzle)
     parts = []
     for some in np.array_split(counts, min(len(counts), 1 + len(counts) * cost // 2**22)):
         parts.append(_points(chosen, some, runs, trained, tests, seed))

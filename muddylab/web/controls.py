@@ -10,7 +10,7 @@ from learners.teachers import TEACHERS
 from logic.sight import SIGHTS
 from muddylab.web.learning_curve import MOST_LESSONS
 from muddylab.web.markup import Markup, join, tag
-from muddylab.web.session import AS_GIVEN, Session
+from muddylab.web.session import AS_GIVEN, Session, sight_name
 
 
 def controls(session: Session) -> Markup:
@@ -19,8 +19,7 @@ def controls(session: Session) -> Markup:
     fixed = settings.ready_mind is not None  # There is nothing to train.
     minds = ["network", *MINDS, *["compiled"] * (settings.program is not None)]
     lessons = round(sum(trained.lessons) / puzzle.children) if trained else 0
-    named = isinstance(settings.sight, str) and settings.sight in SIGHTS
-    sight = settings.sight if named else "full" if puzzle.sees is None else AS_GIVEN
+    sight = sight_name(settings) or ("full" if puzzle.sees is None else AS_GIVEN)
     slider = {"type": "range", "min": 1, "max": max(MOST_LESSONS, lessons), "disabled": fixed}
     mapping = str(settings.mapping).strip().lower() if isinstance(settings.mapping, str) else ""
     temperament = settings.temperament

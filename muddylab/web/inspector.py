@@ -77,7 +77,5 @@ def _thinking(game: Game, view: View, memory: Any) -> Markup:
         remembers = f" It remembers: {', '.join(kept)}." if kept and view.puzzle.classic else ""
         return tag("p", f"This mind has no network to draw.{remembers}", class_="note")
     inputs = np.asarray(mind.mapping.inputs(view, memory), float)
-    labels = mind.mapping.labels(view.puzzle, view.seat) or [
-        f"input {i + 1}" for i in range(len(inputs))
-    ]
+    labels = mind.mapping.labels(view.puzzle, view.seat)
     return network(mind.learners.layers(view.seat), inputs, labels)

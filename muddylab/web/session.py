@@ -34,10 +34,8 @@ class Session:
         within("On the page, children", settings.puzzle.children, 1, MAX_CHILDREN)
         seed = settle_seed(seed)
         mud = deal(settings, muddy, seed, game)
-        named = isinstance(settings.sight, str) and settings.sight in SIGHTS
-        return cls(
-            line_up(settings, seed), numbers_of(mud), game, None if named else settings.sight
-        )
+        sight_given = None if sight_name(settings) else settings.sight
+        return cls(line_up(settings, seed), numbers_of(mud), game, sight_given)
 
     def room(self) -> Classroom:
         """A new game. Its class needs no arguments, since Mesa's Reset button gives it none."""
@@ -110,6 +108,11 @@ class Session:
         return {name: kept for name, kept in given.items() if name not in dropped} | {
             control: value
         }
+
+
+def sight_name(settings: Settings) -> str | None:
+    """The sight, if it was asked for by one of the names on the menu."""
+    return settings.sight if isinstance(settings.sight, str) and settings.sight in SIGHTS else None
 
 
 def _number(name: str, text: str, kind: type[int] | type[float]) -> Any:
