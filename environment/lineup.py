@@ -114,7 +114,7 @@ def _as_typed(name: str, value: Any, settings: Settings) -> str | None:
         sees = settings.puzzle.sees_by_child()
         return json.dumps(sees, separators=(",", ":")) if sees else "full"
     if name == "temperament":
-        pairs = settings.temperaments.items()
+        pairs = settings.own_temperaments.items()
         typed = all(isinstance(given, str) for _, given in pairs)
         return ",".join(f"{child}={given}" for child, given in pairs) or "none" if typed else None
     if name in ("turns", "muddy"):

@@ -165,22 +165,31 @@ class Settings:
         return choose_teacher(self.teacher, self.lessons)
 
     @cached_property
-    def temperaments(self) -> dict[int, Given]:
-        """Each unreliable child's temperament. `slip` is that of all who have no other.
-
-        A saved class keeps its own, but for any that `temperament` or a new `slip` replaces.
-        """
-        children = self.puzzle.children
+    def own_temperaments(self) -> dict[int, Given]:
+        """Those given, or else a saved class's, less any that a new `slip` replaces."""
         chosen: dict[int, Given] = self.saved.temperaments if self.saved else {}
         if self.temperament is not None:
-            chosen = assign(self.temperament, children, first=2 if self.listener else 1)
+            chosen = assign(self.temperament, self.puzzle.children, first=self._first_classmate)
         elif self.slip is not None:
             chosen = {c: one for c, one in chosen.items() if not str(one).startswith("slips")}
-        if self.slip is not None and fraction("slip", self.slip):
-            if len(chosen.keys() | ({1} if self.listener else set())) == children:
-                raise BadInput("slip would have no effect: every child has another temperament.")
-            chosen = dict.fromkeys(range(1, children + 1), f"slips:{self.slip}") | chosen
-        return {child: one for child, one in chosen.items() if child > 1 or not self.listener}
+        return {child: one for child, one in chosen.items() if child >= self._first_classmate}
+
+    @cached_property
+    def temperaments(self) -> dict[int, Given]:
+        """Each unreliable child's temperament. `slip` is that of all who have none of their own."""
+        own, classmates = (
+            self.own_temperaments,
+            range(self._first_classmate, self.puzzle.children + 1),
+        )
+        if self.slip is None or not fraction("slip", self.slip):
+            return own
+        if len(own) == len(classmates):
+            raise BadInput("slip would have no effect: every child has another temperament.")
+        return dict.fromkeys(classmates, f"slips:{self.slip}") | own
+
+    @property
+    def _first_classmate(self) -> int:
+        return 2 if self.listener else 1
 
     @cached_property
     def chosen_listener(self) -> listeners.Listener | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from muddylab import play
 from tests.conftest import ROOT
 
 SAVED = ROOT / "tests/data/class-v1.json"
@@ -178,3 +179,9 @@ def test_bad_input_exits_2_with_one_message(cli, arguments, cause):
     assert (run.status, run.out) == (2, "")
     assert cause in run.err
     assert len(run.err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("temperament", [{2: "liar"}, ["2=liar", "3=silent"]])
+def test_a_game_with_temperaments_and_slips_replays(cli, temperament):
+    game = play(temperament=temperament, slip=0.2, seed=1)
+    assert cli(*shlex.split(game.command)[1:], "--json").json["rounds"] == game.rounds

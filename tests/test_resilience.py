@@ -182,3 +182,10 @@ def test_a_batch_that_finished_nothing_does_not_block_its_correction(tmp_path):
     with pytest.raises(NotVerified):
         run_batch(3, learner=DummyRegressor(), out=tmp_path / "games.csv")
     assert run_batch(3, out=tmp_path / "games.csv").solved == 1
+
+
+def test_someone_elses_run_json_is_never_replaced(tmp_path):
+    (tmp_path / "run.json").write_text('{"mine": 1}')
+    with pytest.raises(BadInput, match="not muddylab's record"):
+        sweep(PLAN, out=tmp_path, workers=1)
+    assert (tmp_path / "run.json").read_text() == '{"mine": 1}'

@@ -45,9 +45,10 @@ def workspace(
             raise BadInput(f"Another process is working in {path}.") from None
         try:
             record = provenance(kind, settle_seed(seed), request)
+            found = _read_record(manifest) if manifest.exists() else None
             # A run that finished nothing, perhaps for a bad setting, leaves nothing to protect.
-            if manifest.exists() and _holds_work(path):
-                record = _resumed(manifest, record, seed is not None)
+            if found and _holds_work(path):
+                record = _resumed(path, found, record, seed is not None)
             else:
                 shutil.rmtree(parts, ignore_errors=True)
             write_files(path, {manifest.name: record})
@@ -64,21 +65,29 @@ def _holds_work(folder: Path) -> bool:
     return any(results) or any(folder.glob(".parts/[!.]*"))
 
 
-def _resumed(manifest: Path, wanted: dict[str, Any], seeded: bool) -> dict[str, Any]:
+def _read_record(manifest: Path) -> dict[str, Any]:
+    text = read_text(manifest, "run record", megabytes=64)
     try:
-        found: dict[str, Any] = json.loads(read_text(manifest, "run record", megabytes=64))
-        kind, version, seed, request = (found[k] for k in ("format", "version", "seed", "request"))
+        found: dict[str, Any] = json.loads(text)
+        _, version, _, _ = (found[key] for key in ("format", "version", "seed", "request"))
     except (ValueError, KeyError, TypeError):
         raise BadInput(f"{manifest} is not muddylab's record of a run.") from None
     if version != FORMAT_VERSION:
         raise BadInput(f"{manifest} has format version {version}. Upgrade muddylab.")
+    return found
+
+
+def _resumed(
+    folder: Path, found: dict[str, Any], wanted: dict[str, Any], seeded: bool
+) -> dict[str, Any]:
+    kind, seed, request = found["format"], found["seed"], found["request"]
     asked = wanted["request"]
     differs = sorted(name for name in {*request, *asked} if request.get(name) != asked.get(name))
     differs += ["seed"] * (seeded and seed != wanted["seed"])
     if kind != wanted["format"] or differs:
         cause = f"it differs in {', '.join(differs)}" if kind == wanted["format"] else kind
         raise BadInput(
-            f"{manifest.parent} belongs to a different experiment ({cause}). "
+            f"{folder} belongs to a different experiment ({cause}). "
             "Choose another place, or delete that one."
         )
     if wanted["versions"] not in (found.get("versions"), *found.get("resumed_with", [])):

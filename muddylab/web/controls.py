@@ -24,10 +24,8 @@ def controls(session: Session) -> Markup:
     mapping = str(settings.mapping).strip().lower() if isinstance(settings.mapping, str) else ""
     temperament = settings.temperament
     if not isinstance(temperament, str):
-        kinds = lineup.temperament_names.items()
-        temperament = ", ".join(
-            f"{c}={kind}" for c, kind in kinds if kind != f"slips:{settings.slip}"
-        )
+        names = lineup.temperament_names
+        temperament = ", ".join(f"{child}={names[child]}" for child in settings.own_temperaments)
     return join(
         [
             _field("children", puzzle.children, inputmode="numeric"),

@@ -100,7 +100,9 @@ class Session:
         if control == "mind":
             dropped = unused_by(text)
             if settings.saved:  # Its puzzle and temperaments stay when the saved class goes.
-                given = settings.puzzle.settings() | {"temperament": settings.temperaments} | given
+                given = (
+                    settings.puzzle.settings() | {"temperament": settings.own_temperaments} | given
+                )
         elif control in ("teacher", "lessons"):
             dropped = "teacher", "lessons"
         elif control == "listener":
