@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import features, page, playing, training
 from benchmarks.timing import CORES, Ratio, markdown
-from logic.files import write_text
+from environment.files import write_text
 
 RATIOS = [
     training.against_scikit_learn,

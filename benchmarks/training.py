@@ -18,11 +18,12 @@ from learners.teachers.tutor import Tutor
 from learners.training import child_keys, enrol
 from learners.verification import wrong_answers
 from logic.answers import read
-from muddylab import Puzzle, train
+from logic.muddy import MuddyChildren
+from muddylab import train
 
 RUNS, COUNTS = 100, np.arange(1, 151)
 KEYS, LESSONS = np.tile(child_keys(0, np.arange(RUNS)), len(COUNTS)), COUNTS.repeat(RUNS)
-SYLLABUS = PaperMapping().syllabi(Puzzle(5))[0]
+SYLLABUS = PaperMapping().syllabi(MuddyChildren(5))[0]
 
 
 def check(errors, whose):
@@ -33,7 +34,7 @@ def check(errors, whose):
 
 
 def our_fits():
-    course: Course = enrol(Puzzle(5), PaperMapping(), KEYS)
+    course: Course = enrol(MuddyChildren(5), PaperMapping(), KEYS)
     RandomTeacher(LESSONS).teach(course)
     return course.learners
 
@@ -147,7 +148,9 @@ def _jax_batch(fits):
 def stock_tutoring(child):
     """Lessons that our tutor needs for one child on scikit-learn's own `fit` and `predict`."""
     learner = stock_regressor(0, max_iter=500, warm_start=True)
-    course = enrol(Puzzle(1000), CountMapping(), child_keys(0, np.array([child])), learner=learner)
+    course = enrol(
+        MuddyChildren(1000), CountMapping(), child_keys(0, np.array([child])), learner=learner
+    )
     return int(Tutor(most_restarts=50).teach(course)[0])
 
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from environment.lineup import Lineup
+from environment.reasons import reason
+from environment.wording import counted, name_children
 from logic.answers import WORDS, Array, read
 from logic.exact import ExactMind, reasoner
 from logic.exact.reasoner import Games
-from logic.exact.reasons import reason
 from logic.judge import Scores, departures, false_answers, judge
-from logic.numbering import counted, name_children, numbers_of
+from logic.numbering import numbers_of
 from logic.puzzle import Puzzle
 from logic.rules import RulesMind
 from logic.transcript import Transcript

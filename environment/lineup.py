@@ -9,10 +9,10 @@ from typing import Any
 
 from agents.temperaments import Given, Slips, wrap
 from environment.settings import Settings
+from environment.wording import counted, name_children
+from learners.progress import Progress, quietly
 from learners.training import TrainedClass, train_class
 from logic.mind import Mind
-from logic.numbering import counted, name_children
-from logic.progress import Progress, quietly
 from logic.puzzle import Puzzle
 
 

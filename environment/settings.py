@@ -9,27 +9,28 @@ from typing import Any, Self
 import numpy as np
 
 from agents.temperaments import Given, assign, wrap
+from environment.rule_files import load_program
+from environment.sight import load_sight, resolve_sight
+from environment.storage import load_class
 from learners import listeners
 from learners.course import Teacher
 from learners.mappings import MAPPINGS, Mapping, default_mapping
 from learners.networks import MAX_HIDDEN
 from learners.programs.compiler import CompiledProgram
 from learners.programs.mapping import ProgramMapping
-from learners.storage import load_class
 from learners.teachers import choose_teacher
 from learners.teachers.play import PlayTeacher
 from learners.training import TrainedClass
 from logic.errors import BadInput, fraction, look_up, unknown, whole
 from logic.exact import ExactMind
 from logic.mind import Mind, require_classic
+from logic.muddy import MuddyChildren
 from logic.numbering import Numbers, parse_children
 from logic.programs.interpreter import Engine, Interpreter
 from logic.programs.mind import ProgramMind, class_size
-from logic.programs.parser import load_program
 from logic.programs.program import Program
 from logic.puzzle import MAX_CHILDREN, Announcement, Puzzle
 from logic.rules import RulesMind
-from logic.sight import load_sight, resolve_sight
 
 MINDS: dict[str, Callable[[], Mind]] = {"rules": RulesMind, "exact": ExactMind}
 """The minds that need no training. "network" is the default."""
@@ -107,7 +108,7 @@ class Settings:
     @cached_property
     def puzzle(self) -> Puzzle:
         """The puzzle asked for. What is not given comes from the files that were."""
-        base = self.saved.puzzle if self.saved else Puzzle(5)
+        base = self.saved.puzzle if self.saved else MuddyChildren(5)
         sight = None if self.sight is None else load_sight(self.sight)
         children = max(sight) if isinstance(sight, dict) else base.children
         if self.program and not self.saved and not isinstance(sight, dict):
@@ -116,7 +117,7 @@ class Settings:
             children = whole("children", self.children, 1, MAX_CHILDREN)
         if self.saved and children != base.children:
             raise BadInput(f"The saved class has {base.children} children, not {children}.")
-        puzzle = Puzzle(
+        puzzle = MuddyChildren(
             children,
             base.sees if sight is None else resolve_sight(sight, children),
             base.announcement if self.announce is None else Announcement.parse(str(self.announce)),

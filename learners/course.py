@@ -10,9 +10,9 @@ import numpy as np
 from learners.lessons import Syllabus
 from learners.mappings import Mapping
 from learners.population import Population
+from learners.progress import Progress, quietly
 from logic.answers import Array
 from logic.mind import Mind
-from logic.progress import Progress, quietly
 from logic.puzzle import Puzzle
 
 

@@ -13,13 +13,13 @@ from learners.mappings import Mapping
 from learners.network_mind import NetworkMind
 from learners.networks import Networks
 from learners.population import Population
+from learners.progress import Progress, quietly
 from learners.teachers import TEACHERS
 from learners.verification import Errors, score, verify
 from logic import chance
 from logic.answers import Array
 from logic.errors import BadInput, name_in, within
 from logic.mind import Mind
-from logic.progress import Progress, quietly
 from logic.puzzle import Puzzle
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from logic import chance
 from logic.answers import Array
 from logic.errors import BadInput, within
-from logic.numbering import Numbers, counted, parse_children
+from logic.numbering import Numbers, parse_children
 
 MAX_CHILDREN = 2000
 MAX_LISTED = 20
@@ -65,8 +65,8 @@ class Puzzle:
         within("children", self.children, 1, MAX_CHILDREN)
         if not self.allowed.any():
             raise BadInput(
-                f'The announcement "{self.announcement}" cannot be true of '
-                f"{counted(self.children, 'child', 'children')}."
+                f'The announcement "{self.announcement}" cannot be true in a class of '
+                f"{self.children:,}."
             )
         if self.turns is not None and sorted(self.turns) != list(range(1, self.children + 1)):
             raise BadInput(f"turns must name each of the {self.children} children once.")
@@ -134,10 +134,7 @@ class Puzzle:
         """Refuse a number of muddy children that would make the announcement false."""
         within("The number of muddy children", muddy, 0, self.children)
         if not self.allowed[muddy]:
-            raise BadInput(
-                f'The announcement "{self.announcement}" is false with '
-                f"{counted(muddy, 'muddy child', 'muddy children')}."
-            )
+            raise BadInput(f'The announcement "{self.announcement}" is false with {muddy:,} muddy.')
 
     def deal(self, seed: int, games: Array, muddy_count: int | None = None) -> Array:
         """(games, n) mud, uniform over the allowed deals or those with the given count."""
@@ -156,7 +153,8 @@ class Puzzle:
         return unpack(worlds[self.allowed[np.bitwise_count(worlds)]], self.children)
 
     def __str__(self) -> str:
-        parts = [counted(self.children, "child", "children"), f'"{self.announcement}" muddy']
+        parts = ["1 child" if self.children == 1 else f"{self.children:,} children"]
+        parts.append(f'"{self.announcement}" muddy')
         if self.sees is not None:
             parts.append("limited sight")
         if self.turns is not None:

@@ -4,6 +4,8 @@ from agents.temperaments import Temperament as Temperament
 from environment.classroom import Classroom as Classroom
 from environment.game import Game as Game
 from environment.settings import MINDS as MINDS
+from environment.storage import load_class as load_class
+from environment.storage import save_class as save_class
 from learners.course import Course as Course
 from learners.course import Teacher as Teacher
 from learners.explanation import Explanation as Explanation
@@ -14,8 +16,6 @@ from learners.mappings import MAPPINGS as MAPPINGS
 from learners.mappings import Mapping as Mapping
 from learners.mappings import columns as columns
 from learners.programs.learning import RuleNetwork as RuleNetwork
-from learners.storage import load_class as load_class
-from learners.storage import save_class as save_class
 from learners.teachers import TEACHERS as TEACHERS
 from learners.teachers.tutor import NotVerified as NotVerified
 from learners.training import TrainedClass as TrainedClass

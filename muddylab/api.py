@@ -3,22 +3,22 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from environment.files import reserve
 from environment.lineup import line_up
+from environment.rule_files import load_program
 from environment.settings import Settings
+from environment.storage import load_class, save_class
 from learners.course import Teacher
 from learners.explanation import Explanation, explain_child
 from learners.networks import MAX_HIDDEN
 from learners.programs.learning import RuleNetwork, compile_program, learn_program
-from learners.storage import load_class, save_class
+from learners.progress import Progress, quietly
 from learners.teachers import choose_teacher
 from learners.training import TrainedClass
 from logic.chance import settle_seed
 from logic.errors import BadInput, whole
-from logic.files import reserve
 from logic.numbering import Numbers, numbers_of
-from logic.programs.parser import load_program
 from logic.programs.program import Program
-from logic.progress import Progress, quietly
 
 if TYPE_CHECKING:
     from environment.game import Game

@@ -133,7 +133,7 @@ def test_a_sight_file_as_windows_saves_it(cli):
     [
         ("--muddy none", '"at least 1" is false with 0 muddy'),
         ('--muddy 1 --announce "exactly 2"', '"exactly 2" is false with 1 muddy'),
-        ('--announce "at least 9"', "cannot be true of 5 children"),
+        ('--announce "at least 9"', "cannot be true in a class of 5"),
         ('--announce "some"', '"at least K"'),
         ('--announce "at least -1"', '"at least K"'),
         ("--muddy 6", "no child 6"),

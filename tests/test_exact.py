@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from environment.reasons import common_knowledge
 from environment.settings import Settings
 from logic.exact.counts import Counts
-from logic.exact.reasons import common_knowledge
 from logic.exact.worlds import Worlds
-from logic.puzzle import Announcement, Puzzle
+from logic.muddy import MuddyChildren
+from logic.puzzle import Announcement
 from logic.transcript import Transcript
 from logic.view import look, one_child
 from muddylab import play
@@ -47,7 +48,7 @@ def test_exact_children_follow_the_definition(settings, seed):
 
 @given(st.integers(1, 7).flatmap(lambda n: st.tuples(st.just(n), announcements(n))))
 def test_counts_and_worlds_play_the_same_games(case):
-    puzzle = Puzzle(case[0], announcement=Announcement.parse(case[1]))
+    puzzle = MuddyChildren(case[0], announcement=Announcement.parse(case[1]))
     deals = puzzle.every_deal()
     for counted, listed in zip(
         Counts(puzzle).textbook(deals), Worlds(puzzle).textbook(deals), strict=True
@@ -57,7 +58,9 @@ def test_counts_and_worlds_play_the_same_games(case):
 
 @given(st.integers(2, 5), st.data())
 def test_counts_and_worlds_agree_on_any_transcript_however_wrong(children, data):
-    puzzle = Puzzle(children, announcement=Announcement.parse(data.draw(announcements(children))))
+    puzzle = MuddyChildren(
+        children, announcement=Announcement.parse(data.draw(announcements(children)))
+    )
     counts, worlds = Counts(puzzle), Worlds(puzzle)
     answers = st.lists(st.sampled_from([0, 1, 1, 1, 2]), min_size=children, max_size=children)
     heard = Transcript.empty(children)

@@ -11,7 +11,8 @@ from learners.mappings import CountMapping
 from learners.teachers.play import PlayTeacher
 from learners.training import child_keys, enrol
 from learners.verification import verify
-from muddylab import BadInput, Puzzle, emergence, train
+from logic.muddy import MuddyChildren
+from muddylab import BadInput, emergence, train
 
 
 @pytest.mark.parametrize("children", [3, 5, 7])
@@ -24,7 +25,7 @@ def test_twelve_children_get_there_too():
 
 
 def test_the_teacher_consults_neither_the_rules_nor_the_exact_reasoner():
-    puzzle, mapping, called = Puzzle(5), CountMapping(), set()
+    puzzle, mapping, called = MuddyChildren(5), CountMapping(), set()
     ground = Playground(puzzle, mapping, lambda mind: [mind] * 5)
     course = enrol(puzzle, mapping, child_keys(0, np.arange(5)), playground=ground)
     sys.setprofile(lambda frame, *_: called.add((frame.f_code.co_filename, frame.f_code.co_name)))

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from environment.rule_files import load_program
 from learners.programs.compiler import CompiledProgram
 from logic.programs.interpreter import Interpreter, spread
-from logic.programs.parser import load_program
 from logic.programs.situations import every_situation
 from muddylab import (
     BadInput,

@@ -9,10 +9,11 @@ from sklearn.dummy import DummyRegressor
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPRegressor
 
-from learners.mappings import CountMapping, PaperMapping, _drawn_paper
+from learners.mappings.counting import CountMapping, PaperMapping, _drawn_paper
 from logic import chance
 from logic.answers import read
-from muddylab import BadInput, Mapping, NotVerified, Puzzle, columns, curve, play, run_batch, train
+from logic.muddy import MuddyChildren
+from muddylab import BadInput, Mapping, NotVerified, columns, curve, play, run_batch, train
 from tests.strategies import puzzles
 
 
@@ -22,13 +23,13 @@ def rows(syllabus):
 
 @pytest.mark.parametrize(("children", "count"), [(3, 11), (5, 63), (10, 3327)])
 def test_how_many_situations_there_are(children, count):
-    assert len(PaperMapping().syllabi(Puzzle(children))[0].listed.inputs) == count
+    assert len(PaperMapping().syllabi(MuddyChildren(children))[0].listed.inputs) == count
 
 
 @pytest.mark.parametrize("mapping", [PaperMapping(), CountMapping()])
 @pytest.mark.parametrize("children", [1, 2, 3, 6])
 def test_listed_situations_are_those_that_exact_children_meet(mapping, children):
-    puzzle = Puzzle(children)
+    puzzle = MuddyChildren(children)
     for listed, met in zip(mapping.syllabi(puzzle), Mapping.syllabi(mapping, puzzle), strict=True):
         assert rows(listed) == rows(met)
 
@@ -36,7 +37,7 @@ def test_listed_situations_are_those_that_exact_children_meet(mapping, children)
 def test_situations_too_many_to_list_are_drawn_uniformly():
     drawn = np.hstack(_drawn_paper(4, chance.key(np.arange(63_000))))
     distinct, times = np.unique(drawn, axis=0, return_counts=True)
-    assert distinct.tolist() == rows(PaperMapping().syllabi(Puzzle(5))[0])
+    assert distinct.tolist() == rows(PaperMapping().syllabi(MuddyChildren(5))[0])
     assert np.abs(times - 1000).max() < 130
 
 

@@ -9,11 +9,9 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from logic.files import read_text
 from logic.programs.collector import without_collection
 from logic.programs.program import Atom, Literal, Program, Rule, Signal, error_at
 
-MAX_MEGABYTES = 4
 MAX_RULES = 20_000
 MAX_BODY = 100
 
@@ -72,13 +70,6 @@ def _as_head(literal: Literal) -> Literal:
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     return Lark(grammar, parser="lalr", lexer="basic", transformer=_Build())
-
-
-def load_program(given: str | Path | Program) -> Program:
-    """The program in a rule file."""
-    if isinstance(given, Program):
-        return given
-    return parse_program(read_text(given, "rule file", MAX_MEGABYTES), str(given))
 
 
 @without_collection()

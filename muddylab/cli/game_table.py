@@ -7,8 +7,8 @@ from rich.table import Table
 from rich.text import Text
 
 from environment.game import Game
+from environment.wording import name_children
 from logic.answers import UNKNOWN, WORDS, Array
-from logic.numbering import name_children
 from muddylab.cli.shell import console
 from muddylab.cli.tables import table
 

@@ -47,7 +47,7 @@ def tables(
     seed: Seed = None,
 ) -> Outcome:
     """Print the paper's Tables 1 and 2 for any number of children. Nothing in this is random."""
-    from logic.files import reserve, write_text
+    from environment.files import reserve, write_text
     from logic.programs.tables import paper_rules
 
     text = paper_rules(children)

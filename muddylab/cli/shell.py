@@ -14,8 +14,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
+from learners.progress import Progress
 from logic.errors import BadInput, Failed
-from logic.progress import Progress
 from muddylab.cli.options import SETTINGS, Json
 
 

@@ -17,13 +17,13 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from agents.temperaments import STEADY, Temperament
+from environment.files import replacing, reserve
 from environment.lineup import Lineup, line_up
 from environment.settings import Settings
+from learners.progress import Progress, quietly
 from logic.answers import Array
 from logic.errors import BadInput
-from logic.files import replacing, reserve
 from logic.mind import Mind
-from logic.progress import Progress, quietly
 from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import Deals, Played, play_deals
 from muddylab.experiments.intervals import Z, wilson

@@ -12,6 +12,7 @@ from learners.lessons import Lessons, Schedule, Situations, Syllabus
 from learners.networks import HIDDEN, Networks
 from learners.programs.compiler import CompiledProgram
 from learners.programs.mapping import ProgramMapping
+from learners.progress import Progress, quietly
 from learners.teachers.random import SCHEDULE, draw_lessons
 from learners.teachers.tutor import Tutor
 from learners.training import child_keys, train_class
@@ -19,13 +20,12 @@ from learners.verification import wrong_answers
 from logic.answers import NO, UNKNOWN, YES, Array
 from logic.chance import settle_seed
 from logic.errors import whole
+from logic.muddy import MuddyChildren
 from logic.programs.interpreter import Interpreter
 from logic.programs.mind import OWN
 from logic.programs.parser import parse_program
 from logic.programs.program import Program
 from logic.programs.tables import paper_rules
-from logic.progress import Progress, quietly
-from logic.puzzle import Puzzle
 from muddylab.experiments.intervals import student
 from muddylab.experiments.results import provenance, reserve_files, write_files
 
@@ -88,8 +88,8 @@ Findings = Iterator[tuple[str, str, int, Any]]
 def _table_1(children: int) -> _Table:
     whole_file = parse_program(paper_rules(children))
     mapping = ProgramMapping(whole_file)
-    inputs, answers = mapping.syllabi(Puzzle(children))[0].everything()
-    column = dict(zip(mapping.labels(Puzzle(children), 0), inputs.T, strict=True))
+    inputs, answers = mapping.syllabi(MuddyChildren(children))[0].everything()
+    column = dict(zip(mapping.labels(MuddyChildren(children), 0), inputs.T, strict=True))
     program = replace(
         whole_file, rules=tuple(r for r in whole_file.rules if not r.next), opening=()
     )
@@ -119,7 +119,7 @@ def _teach(networks: Networks, situations: Situations, rows: list[Array]) -> Non
 def _sizes(seed: int) -> Findings:
     for children in SIZES:
         mapping = ProgramMapping(parse_program(paper_rules(children)))
-        general = train_class(Puzzle(children), mapping, Tutor(), seed).learners
+        general = train_class(MuddyChildren(children), mapping, Tutor(), seed).learners
         assert isinstance(general, Networks)
         arms = {
             "general": [general.layers(child) for child in range(children)],

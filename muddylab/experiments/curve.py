@@ -12,6 +12,7 @@ from environment.settings import Settings, refuse_other_minds
 from learners.course import Course
 from learners.mappings import Mapping
 from learners.population import Population
+from learners.progress import Progress, quietly
 from learners.teachers.random import RandomTeacher, lesson_keys
 from learners.training import child_keys, enrol
 from logic import chance
@@ -21,7 +22,6 @@ from logic.errors import whole
 from logic.exact import reasoner
 from logic.judge import judge
 from logic.mind import Mind
-from logic.progress import Progress, quietly
 from logic.view import View
 from muddylab.experiments.intervals import rate_interval
 from muddylab.experiments.results import provenance, reserve_files, write_files

@@ -8,10 +8,10 @@ import pandas as pd
 
 from environment.lineup import line_up, seat
 from environment.settings import Settings, refuse_other_minds
+from learners.progress import Progress, quietly
 from learners.teachers.play import PlayTeacher
 from logic.chance import settle_seed
 from logic.mind import Mind
-from logic.progress import Progress, quietly
 from muddylab.experiments.games import Deals, play_deals
 from muddylab.experiments.results import provenance, reserve_files, write_files
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from environment.files import read_text
 from environment.settings import Settings, unused_by
 from logic.chance import MAX_SEED
 from logic.errors import BadInput, UnknownName, unknown
-from logic.files import read_text
 from muddylab.experiments.games import Deals
 
 MAX_CELLS = 10_000

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from logic.files import replacing, reserve, write_text
+from environment.files import replacing, reserve, write_text
 
 if TYPE_CHECKING:
     import pandas as pd

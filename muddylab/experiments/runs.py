@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from environment.files import write_text
+from learners.progress import Progress
 from logic.errors import Failed
-from logic.files import write_text
-from logic.progress import Progress
 from muddylab.experiments.results import write_files
 from muddylab.experiments.workers import Workers
 from muddylab.experiments.workspace import Workspace

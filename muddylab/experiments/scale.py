@@ -12,6 +12,7 @@ from learners.course import Course
 from learners.mappings import CountMapping
 from learners.network_mind import NetworkMind
 from learners.networks import Networks
+from learners.progress import Progress, quietly
 from learners.teachers.random import MAX_LESSONS, RandomTeacher
 from learners.teachers.tutor import NotVerified, Tutor
 from learners.training import child_keys, enrol, train_class
@@ -19,9 +20,9 @@ from learners.verification import first_mistakes, verify, wrong_answers
 from logic.answers import Array
 from logic.chance import derive_seed
 from logic.errors import BadInput, whole
+from logic.muddy import MuddyChildren
 from logic.numbering import Numbers, parse_numbers
-from logic.progress import Progress, quietly
-from logic.puzzle import MAX_CHILDREN, Puzzle
+from logic.puzzle import MAX_CHILDREN
 from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import Deals, game_rates, measure
 from muddylab.experiments.runs import Row, report, run_all
@@ -197,7 +198,7 @@ def _class_at_play(run: _Run) -> Row:
 def _transfer(run: _Run) -> Row:
     """Copies of the five children fill the class. `largest_class` is their median reach."""
     mapping, settings = CountMapping(), run.settings(**run.limits.unreliable)
-    home = train_class(Puzzle(HOME), mapping, Tutor(), run.seed).learners
+    home = train_class(MuddyChildren(HOME), mapping, Tutor(), run.seed).learners
     assert isinstance(home, Networks)
     copies = Networks.of([home.layers(place % HOME) for place in range(run.children)])
     minds = seat(settings, NetworkMind(mapping, copies), run.seed)
@@ -211,7 +212,7 @@ def _largest_class(learners: Networks, child: int) -> int:
     """A child is verified in a class of n if it never errs while seeing fewer than n muddy."""
     who = np.array([child])
     for size in (30, 300, MAX_CHILDREN):
-        situations = CountMapping().syllabi(Puzzle(size))[0].everything()
+        situations = CountMapping().syllabi(MuddyChildren(size))[0].everything()
         if (last := first_mistakes(learners, who, situations, 0.0).max()) >= 0:
             early = situations.take(slice(last + 1))
             return int(early.inputs[wrong_answers(learners, who, early)[0].argmax(), 0])

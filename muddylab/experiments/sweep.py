@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from environment.lineup import line_up
+from learners.progress import Progress, quietly
 from logic.chance import derive_seed
-from logic.progress import Progress, quietly
 from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import measure
 from muddylab.experiments.plan import Cell, load_plan

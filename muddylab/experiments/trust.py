@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from environment.lineup import line_up
 from environment.settings import Settings
+from learners.progress import Progress, quietly
 from logic.errors import BadInput
-from logic.progress import Progress, quietly
 from muddylab.experiments.fingerprint import fingerprint
 from muddylab.experiments.games import Deals, measure
 from muddylab.experiments.intervals import wilson

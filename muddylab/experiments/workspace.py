@@ -11,9 +11,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from environment.files import make_folder, read_text
 from logic.chance import settle_seed
 from logic.errors import BadInput
-from logic.files import make_folder, read_text
 from muddylab.experiments.results import FORMAT_VERSION, provenance, write_files
 
 

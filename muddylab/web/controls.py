@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from environment.settings import MINDS
+from environment.sight import SIGHTS
 from learners.listeners import LISTENERS
 from learners.mappings import MAPPINGS
 from learners.teachers import TEACHERS
-from logic.sight import SIGHTS
 from muddylab.web.learning_curve import MOST_LESSONS
 from muddylab.web.markup import Markup, join, tag
 from muddylab.web.session import AS_GIVEN, Session, sight_name

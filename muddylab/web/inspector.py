@@ -6,10 +6,11 @@ import numpy as np
 
 from agents.temperaments import network_of
 from environment.game import Game
+from environment.wording import name_children
 from learners.networks import Networks
 from logic.answers import NO, WORDS, YES, read
 from logic.exact import ExactMind
-from logic.numbering import name_children, numbers_of
+from logic.numbering import numbers_of
 from logic.view import View
 from muddylab.web.markup import Markup, join, tag
 from muddylab.web.network import network, scale

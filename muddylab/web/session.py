@@ -7,10 +7,10 @@ from typing import Any
 from environment.classroom import Classroom, deal
 from environment.lineup import Lineup, line_up
 from environment.settings import Settings, unused_by
+from environment.sight import SIGHTS
 from logic.chance import settle_seed
 from logic.errors import BadInput, Failed, unknown, within
 from logic.numbering import numbers_of
-from logic.sight import SIGHTS
 
 MAX_CHILDREN = 200
 AS_GIVEN = "as given"

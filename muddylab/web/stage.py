@@ -5,8 +5,8 @@ from math import ceil, cos, hypot, pi, sin, sqrt
 import numpy as np
 
 from environment.game import Game
+from environment.wording import counted
 from logic.answers import NO, UNKNOWN, WORDS, YES, Array
-from logic.numbering import counted
 from muddylab.web.markup import SYMBOLS, Markup, button, join, tag
 
 CIRCLE_UP_TO = 30

@@ -3,8 +3,8 @@
 import numpy as np
 
 from environment.game import Game
+from environment.reasons import common_knowledge
 from logic.answers import UNKNOWN, WORDS
-from logic.exact.reasons import common_knowledge
 from muddylab.web.markup import SYMBOLS, Markup, tag
 
 LETTERS_UP_TO = 10

@@ -3,8 +3,9 @@
 import numpy as np
 
 from environment.game import Game
+from environment.wording import name_children
 from logic.exact import reasoner
-from logic.numbering import name_children, numbers_of
+from logic.numbering import numbers_of
 from muddylab.web.markup import Markup, join, tag
 
 UP_TO = 6

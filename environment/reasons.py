@@ -1,8 +1,9 @@
 """The exact reasoner's conclusions in words."""
 
+from environment.wording import counted, name_children
 from logic.answers import UNKNOWN, WORDS, Array
 from logic.exact import reasoner
-from logic.numbering import counted, name_children, numbers_of
+from logic.numbering import numbers_of
 from logic.puzzle import Puzzle
 from logic.transcript import Transcript
 from logic.view import View

@@ -6,16 +6,17 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
+from environment.files import read_text, reserve, write_text
+from environment.sight import resolve_sight
 from learners.estimators import Estimators
 from learners.mappings import MAPPINGS
 from learners.networks import MAX_HIDDEN, Layers, Networks
 from learners.programs.mapping import ProgramMapping
 from learners.training import TrainedClass
 from logic.errors import BadInput, look_up
-from logic.files import read_text, reserve, write_text
+from logic.muddy import MuddyChildren
 from logic.programs.parser import parse_program
-from logic.puzzle import Announcement, Puzzle
-from logic.sight import resolve_sight
+from logic.puzzle import Announcement
 
 FORMAT = "muddylab-class"
 VERSION = 1
@@ -116,7 +117,7 @@ def load_class(path: str | Path) -> TrainedClass:
 def _rebuilt(file: _File) -> TrainedClass:
     children = file.children
     sees = resolve_sight(dict(enumerate(file.sees, 1)) if file.sees else "full", len(children))
-    puzzle = Puzzle(len(children), sees, Announcement.parse(file.announcement), file.turns)
+    puzzle = MuddyChildren(len(children), sees, Announcement.parse(file.announcement), file.turns)
     mapping = (
         look_up("mapping", file.mapping, MAPPINGS)()
         if file.rules is None

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from environment.files import read_text
 from logic.errors import BadInput, unknown
-from logic.files import read_text
 from logic.numbering import parse_children
 from logic.puzzle import Sees, check_listable
 

@@ -1,0 +1,26 @@
+"""The paper's rule-input mapping functions: from a view and a memory to a network's inputs."""
+
+from learners.mappings.base import MAPPINGS, Mapping, columns
+from learners.mappings.counting import CountMapping, PaperMapping
+from learners.mappings.history import HistoryMapping
+from logic.puzzle import Puzzle
+
+__all__ = [
+    "MAPPINGS",
+    "CountMapping",
+    "HistoryMapping",
+    "Mapping",
+    "PaperMapping",
+    "columns",
+    "default_mapping",
+]
+
+PAPER_DEFAULT_UP_TO = 10
+
+MAPPINGS.update(paper=PaperMapping, count=CountMapping, history=HistoryMapping)
+
+
+def default_mapping(puzzle: Puzzle) -> Mapping:
+    if not puzzle.classic:
+        return HistoryMapping()
+    return PaperMapping() if puzzle.children <= PAPER_DEFAULT_UP_TO else CountMapping()

@@ -1,0 +1,105 @@
+"""What every mapping does, and the situations that it finds by playing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from learners.experience import gather
+from learners.lessons import Situations, Syllabus
+from logic.answers import Array, read
+from logic.errors import BadInput, name_in
+from logic.exact import ExactMind
+from logic.mind import Mind, Remembering
+from logic.puzzle import Puzzle
+from logic.transcript import distinct_rows
+from logic.view import View, look
+
+PLAYED_UP_TO = 14
+"""The most children whose situations are found by playing every deal."""
+
+MAPPINGS: dict[str, type["Mapping"]] = {}
+"""The mappings that can be asked for by name. `learners.mappings` enters the built-in ones."""
+
+
+class Mapping(Remembering, ABC):
+    """Turns what a child has to go on into numbers. A subclass need only write `inputs`."""
+
+    expert: Mind = ExactMind()
+    """The mind whose games give the situations, and whose answers label them."""
+
+    @property
+    def name(self) -> str:
+        return name_in(MAPPINGS, self)
+
+    def __eq__(self, other: object) -> bool:
+        # So that lists of situations are found again for a mapping made anew.
+        return other is self or (type(other) is type(self) and not vars(self) and not vars(other))
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+    @abstractmethod
+    def inputs(self, view: View, memory: Any) -> Array:
+        """(..., width) network inputs, over the view's batch axes."""
+
+    def width(self, puzzle: Puzzle) -> int:
+        """How many inputs there are."""
+        view = look(puzzle, np.zeros(puzzle.children, bool), np.arange(1), 0, 0)
+        return int(np.shape(self.inputs(view, self.start(view)))[-1])
+
+    def labels(self, puzzle: Puzzle, seat: int) -> list[str]:
+        """What each input means, for display."""
+        return [f"input {index + 1}" for index in range(self.width(puzzle))]
+
+    def check(self, puzzle: Puzzle) -> None:
+        if puzzle.children > PLAYED_UP_TO:
+            raise BadInput(
+                f"Too many children: the {self.name} mapping can be taught to at most "
+                f"{PLAYED_UP_TO}, not {puzzle.children:,}. Use the exact mind."
+            )
+
+    def check_listed(self, puzzle: Puzzle) -> None:
+        """Raise `BadInput` if there are too many situations to tutor or verify."""
+
+    def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
+        """Each child's situations: here, all that it meets when experts play every deal."""
+        return _played_syllabi(self, puzzle)
+
+
+@lru_cache(maxsize=1)
+def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
+    expert = mapping.expert
+
+    def labelled(view: View, memory: Any) -> Array:
+        return columns(view, mapping.inputs(view, memory), read(expert.output(view, memory)))
+
+    met = gather(puzzle, [expert] * puzzle.children, mapping, labelled, puzzle.every_deal())
+    syllabi = []
+    for seat, experience in met.items():
+        inputs, answers = experience.inputs[:, :-1].copy(), experience.inputs[:, -1:]
+        if len(distinct_rows(inputs)[0]) < len(inputs):
+            raise BadInput(
+                f"The {mapping.name} mapping does not fit this puzzle: it gives child {seat + 1} "
+                "the same inputs in situations that call for different answers."
+            )
+        syllabi.append(Syllabus(Situations(inputs, answers.astype(np.int8))))
+    return syllabi
+
+
+def columns(view: View, *parts: Any) -> Array:
+    """Join inputs side by side: each part is a number for each child, or a row of them."""
+    shape = np.shape(view.seen)
+    rows = [np.asarray(p) if np.ndim(p) > len(shape) else np.asarray(p)[..., None] for p in parts]
+    joined = np.empty((*shape, sum(row.shape[-1] for row in rows)))
+    at = 0
+    for row in rows:
+        joined[..., at : at + row.shape[-1]] = row
+        at += row.shape[-1]
+    return joined
+
+
+def about_others(template: str, puzzle: Puzzle, seat: int) -> list[str]:
+    return [template.format(other + 1) for other in range(puzzle.children) if other != seat]
