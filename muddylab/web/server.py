@@ -2,7 +2,6 @@
 
 import os
 import socket
-import warnings
 import webbrowser
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -14,15 +13,6 @@ from logic.numbering import Numbers
 from muddylab.web.session import Session
 
 _OPENING: list[Session] = []
-_SOLARA = {
-    "SOLARA_APP": "muddylab.web.page",
-    "SOLARA_MODE": "production",
-    "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
-    "SOLARA_ASSETS_PROXY": "true",  # Scripts come from the installed solara-assets, not a CDN.
-    "SOLARA_THEME_VARIANT": "light",
-    "SOLARA_THEME_SHOW_BANNER": "false",
-    "SOLARA_KERNEL_CULL_TIMEOUT": "30m",
-}
 
 
 def opening() -> Session:
@@ -59,18 +49,13 @@ def serve(
         ) from None
     with listening:
         _OPENING.append(Session.open(chosen, muddy, seed, game))
-        os.environ.update(_SOLARA)
-        # Solara warns about Mesa's own code, and about embedding, which this page does not use.
-        warnings.filterwarnings("ignore", ".*ComponentsView|Cookies with samesite", UserWarning)
 
-        import solara.server.settings
         import uvicorn
 
-        # Solara has read its environment already if the caller imported it first.
-        solara.server.settings.telemetry.mixpanel_enable = False
-        solara.server.settings.main.mode = "production"
+        from muddylab.web.site import site
+
         config = uvicorn.Config(
-            "solara.server.starlette:app", log_level="warning", timeout_graceful_shutdown=2
+            site(host), log_level="warning", timeout_graceful_shutdown=2, proxy_headers=False
         )
         config.load()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
