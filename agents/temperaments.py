@@ -1,8 +1,9 @@
 """Ways of being unreliable. A temperament is a mind wrapped round another."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from learners.network_mind import NetworkMind
 from learners.networks import Networks
 from learners.teachers.random import MAX_LESSONS, RandomTeacher
 from learners.training import train_class
-from logic.answers import UNKNOWN, YES, Batch, read
+from logic.answers import UNKNOWN, YES, Batch, Thresholds
 from logic.errors import BadInput, fraction, look_up, whole
 from logic.mind import Mind
 from logic.numbering import parse_children
@@ -20,9 +21,20 @@ from logic.puzzle import Puzzle
 from logic.view import View
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Temperament(Mind):
-    """Remembers as `mind` does. A subclass overrides `output` to change what is said."""
+    """Thinks and remembers as `mind` does. A subclass overrides `output` to change what is said.
+
+    A number after its name, as in "shy:0.3", is the second argument of its constructor.
+
+    >>> class Shy(Temperament):
+    ...     def __init__(self, mind, chance=0.5):
+    ...         super().__init__(mind)
+    ...         self.chance = chance
+    ...
+    ...     def output(self, view, memory):
+    ...         return np.where(view.draw("shy") < self.chance, 0.5, self.mind.output(view, memory))
+    """
 
     mind: Mind
 
@@ -30,7 +42,7 @@ class Temperament(Mind):
         self.mind.check(puzzle)
 
     def prepare(self, puzzle: Puzzle, seed: int) -> Mind:
-        return replace(self, mind=self.mind.prepare(puzzle, seed))
+        return self._around(self.mind.prepare(puzzle, seed))
 
     def start(self, view: View) -> Any:
         return self.mind.start(view)
@@ -41,31 +53,59 @@ class Temperament(Mind):
     def output(self, view: View, memory: Any) -> Batch:
         return self.mind.output(view, memory)
 
+    @property
+    def thresholds(self) -> Thresholds:  # type: ignore[override]
+        return self.mind.thresholds
 
-@dataclass(frozen=True, eq=False)
+    @property
+    def parts(self) -> tuple[Mind, ...]:
+        return (self, *self.mind.parts)
+
+    def learner(self, seat: int) -> Any:
+        return self.mind.learner(seat)
+
+    def with_learner(self, seat: int, estimator: Any) -> Mind:
+        return self._around(self.mind.with_learner(seat, estimator))
+
+    def _around(self, mind: Mind) -> Mind:
+        """This temperament, with whatever parameters it has, round another mind."""
+        if mind is self.mind:
+            return self
+        wrapped = copy.copy(self)
+        vars(wrapped)["mind"] = mind
+        return wrapped
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.mind!r})"
+
+
 class Slips(Temperament):
     """With some chance each round, says one of the other two answers."""
 
-    chance: float = 0.05
-
-    def __post_init__(self) -> None:
-        fraction("The chance of a slip", self.chance)
+    def __init__(self, mind: Mind, chance: float = 0.05) -> None:
+        super().__init__(mind)
+        self.chance = fraction("The chance of a slip", chance)
 
     def output(self, view: View, memory: Any) -> Batch:
         meant, draw = self.mind.output(view, memory), view.draw("slip")
-        other = (read(meant) + 1 + (draw < self.chance / 2)) % 3
+        other = (self.thresholds.read(meant) + 1 + (draw < self.chance / 2)) % 3
         return np.where(draw < self.chance, other / 2, meant)
 
 
 class Liar(Temperament):
     """Swaps yes and no."""
 
+    uses_chance = False
+
     def output(self, view: View, memory: Any) -> Batch:
-        return 1 - self.mind.output(view, memory)
+        meant, (no_up_to, yes_from) = self.mind.output(view, memory), self.thresholds
+        return no_up_to + yes_from - meant
 
 
 class Silent(Temperament):
     """Always says unknown."""
+
+    uses_chance = False
 
     def output(self, view: View, memory: Any) -> Batch:
         return view.full(0.5)
@@ -74,26 +114,30 @@ class Silent(Temperament):
 class Hasty(Temperament):
     """Says yes already if one more round with no news would make it say yes."""
 
+    uses_chance = False
+
     def check(self, puzzle: Puzzle) -> None:
         if puzzle.turns:
-            raise BadInput("hasty does not fit turns: a child is not asked in the round before.")
+            raise BadInput(
+                "hasty does not fit turns: a child is not asked in the round before. "
+                "Leave out turns, or choose another temperament."
+            )
         super().check(puzzle)
 
     def output(self, view: View, memory: Any) -> Batch:
-        now = self.mind.output(view, memory)
-        later = view.hearing(view.heard.after(view.heard.answers))
+        now, read = self.mind.output(view, memory), self.thresholds.read
+        no_news = np.where(view.heard.since > 0, view.heard.answers, UNKNOWN)
+        later = view.hearing(view.heard.after(no_news))
         then = self.mind.output(later, self.mind.remember(later, memory))
         return np.where((read(now) == UNKNOWN) & (read(then) == YES), then, now)
 
 
-@dataclass(frozen=True, eq=False)
 class UnderTrained(Temperament):
     """Thinks with a network that has had only a few random lessons."""
 
-    lessons: int = 5
-
-    def __post_init__(self) -> None:
-        whole("An under-trained child's lessons", self.lessons, 1, MAX_LESSONS)
+    def __init__(self, mind: Mind, lessons: int = 5) -> None:
+        super().__init__(mind)
+        self.lessons = whole("An under-trained child's lessons", lessons, 1, MAX_LESSONS)
 
     def check(self, puzzle: Puzzle) -> None:
         if not isinstance(self.mind, NetworkMind):
@@ -178,10 +222,3 @@ def network_of(mind: Mind) -> NetworkMind | None:
     while isinstance(mind, Temperament):
         mind = mind.mind
     return mind if isinstance(mind, NetworkMind) else None
-
-
-def with_learners(mind: Mind, own: dict[int, Any]) -> Mind:
-    """The same mind, with these estimators answering for their seats."""
-    if isinstance(mind, Temperament):
-        return replace(mind, mind=with_learners(mind.mind, own))
-    return replace(mind, own=own) if isinstance(mind, NetworkMind) else mind

@@ -8,7 +8,6 @@ import mesa
 import numpy as np
 
 from agents.child import Child
-from agents.temperaments import with_learners
 from environment.game import Game
 from environment.lineup import Lineup, line_up
 from environment.settings import Settings
@@ -133,7 +132,9 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         for group in groups.values():
             seats = slice(None) if len(groups) == 1 else [child.number - 1 for child in group]
             own = {c.number - 1: c.held_learner for c in group if c.held_learner is not None}
-            mind = with_learners(group[0].mind, own) if own else group[0].mind
+            mind = group[0].mind
+            for seat, estimator in own.items():
+                mind = mind.with_learner(seat, estimator)
             memory = stack_memories([child.memory for child in group])
             views = self._views.take(seats).hearing(group[0].view.heard)
             outputs[seats] = mind.output(views, memory)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logic.answers import Array
-from logic.driver import games_per_pass, play_games
+from logic.driver import Turn, games_per_pass, play_games
 from logic.mind import Mind, Remembering
 from logic.puzzle import Puzzle
 from logic.transcript import distinct_rows
@@ -69,7 +69,8 @@ def gather(
     watched = {id(minds[seat]): _Watched(minds[seat], observer) for seat in met}
     players = [watched.get(id(mind), mind) for mind in minds]
 
-    def watch(view: View, memory: _Observed, asked: Array, rows: Array) -> None:
+    def watch(turn: Turn) -> None:
+        view, memory, _, asked, rows = turn
         places = [p for p, seat in enumerate(view.seat) if seat in met and asked[:, p].any()]
         if not places:
             return

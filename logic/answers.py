@@ -1,6 +1,6 @@
 """The three answers, and how a mind's number is read as one."""
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy.typing as npt
 
@@ -11,9 +11,24 @@ Batch: TypeAlias = Any
 # An answer's code is twice the output that stands for it: 0, 0.5 and 1.
 NO, UNKNOWN, YES = 0, 1, 2
 WORDS = ("no", "unknown", "yes")
-NO_UP_TO, YES_FROM = 0.25, 0.75
+NOT_HEARD = 3
+"""Stands in a child's inbox for an answer that did not reach it. It is not the same as unknown."""
 
 
-def read(output: Batch) -> Batch:
-    """The code of the answer that an output stands for, by the paper's thresholds."""
-    return UNKNOWN + (output >= YES_FROM) - (output <= NO_UP_TO)
+class Thresholds(NamedTuple):
+    """Where a mind's number turns from no to unknown, and from unknown to yes."""
+
+    no_up_to: float
+    yes_from: float
+
+    def read(self, output: Batch) -> Batch:
+        """The code of the answer that an output stands for."""
+        return UNKNOWN + (output >= self.yes_from) - (output <= self.no_up_to)
+
+    def __str__(self) -> str:
+        return f"{self.no_up_to},{self.yes_from}"
+
+
+PAPER = Thresholds(0.25, 0.75)
+NO_UP_TO, YES_FROM = PAPER
+read = PAPER.read

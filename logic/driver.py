@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from logic.answers import UNKNOWN, Array, read
+from logic.answers import UNKNOWN, Array
 from logic.exact import reasoner
 from logic.exact.reasoner import Games
 from logic.mind import Mind, take_memory
@@ -14,9 +14,21 @@ from logic.puzzle import Puzzle
 from logic.transcript import Transcript
 from logic.view import View, look
 
-Watcher = Callable[[View, Any, Array, Array], None]
-"""Shown each round, for each group of children who share a mind: their (games, seats) view and
-memory, which of them must answer, and each game's row in the `mud` that was passed in."""
+
+class Turn(NamedTuple):
+    """One round for the children who share a mind, over (games, seats).
+
+    `asked` marks those who must answer, and `rows` gives each game's place among the deals.
+    """
+
+    view: View
+    memory: Any
+    outputs: Array
+    asked: Array
+    rows: Array
+
+
+Watcher = Callable[[Turn], None]
 
 
 @dataclass
@@ -63,10 +75,11 @@ def play_games(
         said = np.empty(heard.answers.shape, np.int8)
         for group in groups:
             places = group.view.seat if len(groups) > 1 else slice(None)
+            outputs = np.asarray(group.mind.output(group.view, group.memory))
             if watch:
                 asked = (heard.since[:, 0] == 0) & speakers & live[:, None]
-                watch(group.view, group.memory, asked[:, places], rows)
-            said[:, 0, places] = read(np.asarray(group.mind.output(group.view, group.memory)))
+                watch(Turn(group.view, group.memory, outputs, asked[:, places], rows))
+            said[:, 0, places] = group.mind.thresholds.read(outputs)
         said[..., ~speakers] = UNKNOWN
         heard = heard.after(said)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logic.answers import Batch
+from logic.answers import PAPER, Batch
 from logic.errors import BadInput
 from logic.puzzle import Puzzle
 from logic.view import View
@@ -33,15 +33,36 @@ class Remembering:
         return Memory(view.full(1), view.full(False))
 
     def remember(self, view: View, memory: Any) -> Any:
-        """The memory after the broadcast that has just reached `view.heard`."""
-        heard = view.heard
+        """The memory after a round. `view.heard` holds its broadcast, unless that was `missed`."""
         # Table 2: a round without a yes shows that one more child is muddy.
-        at_least = memory.at_least + (heard.claims == 0)
-        return Memory(at_least, heard.claims > (heard.claimant == view.seat))
+        return Memory(memory.at_least + view.heard.quiet, view.another_claims)
 
 
 class Mind(Remembering, ABC):
-    """Turns a view and a memory into a number, which is read as an answer."""
+    """Turns a view and a memory into a number, which is read as an answer.
+
+    A mind keeps no state of its own, so one object can think for many children in many games.
+    Its `check` says which puzzles it supports.
+
+    Attributes:
+        uses_chance: whether one deal can turn out in several ways. It is taken to be so unless
+            the class itself says otherwise.
+        cautious: whether it allows for classmates who slip, and may hold back because of them.
+        thresholds: how its number is read.
+
+    >>> class Optimist(Mind):
+    ...     def output(self, view, memory):
+    ...         return view.full(0.0)
+    """
+
+    uses_chance = True
+    cautious = False
+    thresholds = PAPER
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "uses_chance" not in vars(cls):
+            cls.uses_chance = True  # A parent's promise says nothing of new code.
 
     @abstractmethod
     def output(self, view: View, memory: Any) -> Batch:
@@ -51,12 +72,33 @@ class Mind(Remembering, ABC):
         """This mind, ready for the puzzle: the place for any training of its own."""
         return self
 
+    @property
+    def parts(self) -> tuple["Mind", ...]:
+        """This mind, followed by any that it is wrapped round."""
+        return (self,)
+
+    @property
+    def sincere(self) -> "Mind":
+        """The mind under any temperaments."""
+        return self.parts[-1]
+
+    def learner(self, seat: int) -> Any:
+        """The fitted estimator that answers for a seat, or None if this mind uses none."""
+        return None
+
+    def with_learner(self, seat: int, estimator: Any) -> "Mind":
+        """A mind like this one, in which that estimator answers for the seat."""
+        raise BadInput(f"Child {seat + 1} has no network to replace: its mind uses none.")
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
 
 def require_classic(puzzle: Puzzle, what: str, instead: str) -> None:
     """Refuse a puzzle other than the paper's for something that fits that one alone."""
     if not puzzle.classic:
         raise BadInput(
-            f'{what} fits only the classic puzzle (full sight, "at least 1", no turns). '
+            f'{what} fits only the classic puzzle (all see and hear all, "at least 1", no turns). '
             f"Use {instead}."
         )
 

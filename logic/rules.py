@@ -16,6 +16,8 @@ def rule(seen: Batch, at_least: Batch, claim: Batch) -> Array:
 class RulesMind(Mind):
     """Follows the rules, and so trusts every claim."""
 
+    uses_chance = False
+
     def output(self, view: View, memory: Memory) -> Batch:
         return rule(view.seen, memory.at_least, memory.claim) / 2
 
