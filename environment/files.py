@@ -26,25 +26,41 @@ def read_text(path: str | Path, kind: str, megabytes: int) -> str:
 def reserve(path: str | Path, force: bool) -> Path:
     """A path to write to, checked before any work is done. Its folder is made if need be."""
     path = Path(path)
-    if path.is_dir():
-        raise BadInput(f"{path} is a folder; name a file.")
-    if path.exists() and not force:
-        raise BadInput(f"{path} already exists. Choose another name, or replace it with --force.")
     make_folder(path.parent)
+    try:
+        if path.is_dir():
+            raise BadInput(f"{path} is a folder; name a file.")
+        if path.exists() and not force:
+            raise BadInput(
+                f"{path} already exists. Choose another name, or replace it with --force."
+            )
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
     return path
 
 
 def make_folder(path: Path) -> None:
+    """Make a folder if need be, and refuse one in which no file can be written."""
     try:
         path.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+    except OSError as error:
         raise BadInput(f"Cannot make the folder {path}: {error.strerror}.") from None
+    try:
+        trial = _draft_in(path)
+        trial.touch()
+        trial.unlink()
+    except OSError as error:
+        raise BadInput(f"Cannot write in the folder {path}: {error.strerror}.") from None
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{secrets.token_hex(8)}.draft"
 
 
 @contextmanager
 def replacing(path: Path, drafts: Path | None = None) -> Iterator[Path]:
     """A draft to write, which becomes `path` in one step once it is whole and on disk."""
-    draft = (drafts or path.parent) / f".{path.name}.{secrets.token_hex(4)}.draft"
+    draft = _draft_in(drafts or path.parent)
     try:
         yield draft
         with draft.open("rb+") as file:

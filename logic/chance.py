@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 
 from logic.answers import Array, Batch
-from logic.errors import BadInput, within
+from logic.errors import whole
 
 MAX_SEED = 2**63 - 1
 
@@ -15,10 +15,7 @@ def settle_seed(seed: int | str | None) -> int:
     """The seed as a plain integer, drawn afresh when absent."""
     if seed is None:
         return secrets.randbelow(10**9)
-    if not str(seed).strip().removeprefix("-").isdecimal():
-        raise BadInput(f"seed must be a whole number, not {seed!r}.")
-    within("seed", int(seed), 0, MAX_SEED)
-    return int(seed)
+    return whole("seed", seed, 0, MAX_SEED)
 
 
 def key(*parts: Batch | str) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from environment.lineup import Lineup
 from logic.answers import UNKNOWN, Array
 from logic.driver import games_per_pass, play_games
-from logic.errors import BadInput, whole
+from logic.errors import whole
 from logic.exact import reasoner
 from logic.exact.reasoner import Games
 from logic.judge import Scores, false_answers, judge
@@ -33,12 +33,8 @@ class Deals:
         """`games` is a number, or "all" for every possible deal once."""
         if muddy_count is not None:
             puzzle.check_count(whole("muddy_count", muddy_count, 0, puzzle.children))
-        if not isinstance(games, str):
+        if not (isinstance(games, str) and games.strip().lower() == "all"):
             return cls(puzzle, whole("games", games, 1, MAX_GAMES), muddy_count)
-        if (digits := games.strip().replace("_", "").replace(",", "")).isdecimal():
-            return cls.of(puzzle, int(digits[:20]), muddy_count)
-        if games.strip().lower() != "all":
-            raise BadInput(f'games must be a whole number or "all", not {games!r}.')
         mud = puzzle.every_deal()
         mud = mud if muddy_count is None else mud[mud.sum(axis=1) == muddy_count]
         return cls(puzzle, len(mud), muddy_count, np.packbits(mud, axis=1))
