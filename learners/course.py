@@ -11,9 +11,15 @@ from learners.lessons import Syllabus
 from learners.mappings import Mapping
 from learners.population import Population
 from learners.progress import Progress, quietly
+from logic import chance
 from logic.answers import Array
 from logic.mind import Mind
 from logic.puzzle import Puzzle
+
+
+def child_keys(seed: int, children: Array) -> Array:
+    """Each child's own seed, for its first weights and its lessons."""
+    return chance.key(seed, "child", children)
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Teacher(ABC):
     """Chooses the lessons that networks train on."""
 
     verifies = False
-    """Whether `teach` returns only once every learner has been verified."""
+    """Whether `teach` goes on until it finds no mistake. No class is called verified for that."""
 
     def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
         """Raise `BadInput` if this teacher cannot teach that."""

@@ -80,10 +80,12 @@ class Lessons(NamedTuple):
 class Schedule(NamedTuple):
     """How one fit runs: passes over the lessons, Adam's learning rate, and the weight penalty.
 
-    With `slack`, a near miss costs nothing, and nor does an emphatic yes or no.
+    With `slack`, a near miss costs nothing, and nor does an emphatic yes or no. `by_heart` says
+    that every lesson is to be got exactly right, and is not just a sample to generalise from.
     """
 
     epochs: int
     rate: float
     alpha: float
     slack: float = 0.0
+    by_heart: bool = False

@@ -1,18 +1,25 @@
 """The population trainer: many three-layer networks in a few arrays."""
 
+import copy
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from learners.kernels.arguments import Descent, Exam, Rows, Weights
 from learners.kernels.backprop import descend
 from learners.kernels.forward import UNITS, forward, worst_misses
 from learners.kernels.running import on_all_cores
 from learners.kernels.whitening import change_basis, whiten
 from learners.lessons import Lessons, Schedule, Situations
+from learners.population import leeway, right_ranges
+from learners.regressors import UNRECORDED, Layers, Training, as_regressor, layers_of, steady
 from logic import chance
-from logic.answers import Array
+from logic.answers import PAPER, Array, Thresholds
+
+__all__ = ["HIDDEN", "MAX_HIDDEN", "Layers", "Networks", "as_regressor", "layers_of"]
 
 if TYPE_CHECKING:
     from sklearn.neural_network import MLPRegressor
@@ -22,16 +29,15 @@ MAX_HIDDEN = 256
 START_SCALE = 0.1
 """Of Glorot's range. A network that starts nearly linear generalises from far fewer lessons."""
 
-Layers = tuple[Array, Array, Array, Array]
-"""One network as scikit-learn holds it: `coefs_[0], intercepts_[0], coefs_[1], intercepts_[1]`."""
-
 
 @dataclass(eq=False)
 class Networks:
     """Networks with one tanh hidden layer and linear outputs, laid out for the kernels.
 
     Each draws its first weights from its own key. `starts` counts its restarts, and `fresh` marks
-    weights that no lesson has touched. Hidden layers may grow up to `most_hidden` units.
+    weights that no lesson has touched. Hidden layers may grow up to `most_hidden` units. `records`
+    has a row of `Training` for each, and `largest_input` is the size of the inputs that they will
+    meet. `Weights` describes the layout, and `Population` the methods.
     """
 
     first: Array
@@ -41,8 +47,10 @@ class Networks:
     keys: Array
     starts: Array
     fresh: Array
-    losses: Array
+    records: Array
     most_hidden: int = MAX_HIDDEN
+    thresholds: Thresholds = PAPER
+    largest_input: float = 1.0
 
     @classmethod
     def _blank(cls, keys: Array, width: int, hidden: Array, outputs: int) -> Self:
@@ -55,7 +63,7 @@ class Networks:
             keys=keys,
             starts=np.zeros(count, int),
             fresh=np.zeros(count, bool),
-            losses=np.zeros(count),
+            records=np.tile(np.array(UNRECORDED), (count, 1)),
         )
 
     @classmethod
@@ -67,16 +75,18 @@ class Networks:
         return networks
 
     @classmethod
-    def of(cls, each: Sequence[Layers]) -> Self:
+    def of(cls, each: Sequence[Layers], thresholds: Thresholds = PAPER) -> Self:
         """Networks with the given weights."""
         hidden = np.array([len(layers[1]) for layers in each])
         keys = np.arange(len(each), dtype=np.uint64)
         networks = cls._blank(keys, len(each[0][0]), hidden, len(each[0][3]))
-        for net, (weights, biases, out_weights, out_biases) in enumerate(each):
-            units = len(biases)
-            networks.first[net, :-1, :units], networks.first[net, -1, :units] = weights, biases
-            networks.second[net, :, :units], networks.bias[net] = out_weights.T, out_biases
+        networks.thresholds = thresholds
+        for learner, layers in enumerate(each):
+            networks.put(learner, layers)
         return networks
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} {self.describe()}>"
 
     def __len__(self) -> int:
         return len(self.hidden)
@@ -91,9 +101,42 @@ class Networks:
         second = self.second[learner, :, : self.hidden[learner]]
         return first[:-1].copy(), first[-1].copy(), second.T.copy(), self.bias[learner].copy()
 
+    def put(self, learner: int, layers: Layers) -> None:
+        """Give a learner these weights, which must have its number of hidden units."""
+        weights, biases, out_weights, out_biases = layers
+        units = len(biases)
+        self.first[learner, :-1, :units], self.first[learner, -1, :units] = weights, biases
+        self.second[learner, :, :units], self.bias[learner] = out_weights.T, out_biases
+        self.fresh[learner] = False
+
+    def training(self, learner: int) -> Training:
+        epochs, rows, *rest = self.records[learner].tolist()
+        return Training(int(epochs), int(rows), *rest)
+
     def learner(self, learner: int) -> "MLPRegressor":
         seed = int(self.keys[learner]) % 2**32
-        return as_regressor(self.layers(learner), seed, float(self.losses[learner]))
+        regressor = as_regressor(self.layers(learner), seed, self.training(learner))
+        steady(regressor, self.largest_input)
+        return regressor
+
+    def take(self, who: Array) -> Self:
+        taken = copy.copy(self)
+        for name, part in vars(self).items():
+            if isinstance(part, np.ndarray):
+                setattr(taken, name, part[who])
+        return taken
+
+    def fingerprint(self) -> bytes:
+        parts = self.first, self.second, self.bias, np.array(self.thresholds)
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+
+    def describe(self) -> str:
+        hidden = "..".join(map(str, sorted({self.hidden.min(), self.hidden.max()})))
+        return f"{self.width}-{hidden}-{self.bias.shape[1]} networks"
+
+    def weights(self, who: Array | slice = slice(None)) -> Weights:
+        """These networks as the kernels take them."""
+        return Weights(self.first[who], self.second[who], self.bias[who], self.hidden[who])
 
     def _draw(self, who: Array, units: int) -> None:
         keys = chance.key(self.keys[who], "weights", self.starts[who])[:, None, None]
@@ -102,6 +145,7 @@ class Networks:
             reach = START_SCALE * np.sqrt(6 / (fan + units))
             weights[who, :, :units] = reach * (2 * chance.uniform(keys, 2 * places + layer) - 1)
         self.bias[who], self.fresh[who], self.hidden[who] = 0.5, True, units
+        self.records[who] = UNRECORDED
 
     def restart(self, learner: int, grow: bool) -> None:
         units = int(self.hidden[learner])
@@ -114,30 +158,33 @@ class Networks:
         self._draw(np.array([learner]), units)
 
     def fit(self, who: Array, lessons: Lessons, schedule: Schedule) -> None:
-        epochs, rate, alpha, slack = schedule
+        slack = schedule.slack * leeway(self.thresholds)
+        descent = Descent(int(schedule.epochs), float(schedule.rate), float(schedule.alpha), slack)
 
         def run(start: int, stop: int) -> None:
             nets, starts = who[start:stop], lessons.starts[start : stop + 1]
             rows, starts = slice(starts[0], starts[-1]), starts - starts[0]
-            weights = self.first[nets], self.second[nets], self.bias[nets]
+            weights = self.weights(nets)
             inputs = np.ascontiguousarray(lessons.inputs[rows], float)
             white, losses = np.empty(inputs.shape, np.float32), np.empty(len(nets))
             basis = np.zeros((len(nets), self.width)), np.zeros((len(nets), self.width, self.width))
             whiten(starts, inputs, white, *basis)
             # Fresh weights are drawn for the whitened inputs, so only the others are converted.
             fresh = self.fresh[nets]
-            drawn = weights[0][fresh]
-            change_basis(weights[0], *basis, True)
-            weights[0][fresh] = drawn
-            taught = white, np.ascontiguousarray(lessons.targets[rows]), lessons.weights[rows]
-            descend(
-                *weights, self.hidden[nets], starts, *taught, epochs, rate, alpha, slack, losses
-            )
-            change_basis(weights[0], *basis, False)
-            self.first[nets], self.second[nets], self.bias[nets] = weights
-            self.fresh[nets], self.losses[nets] = False, losses
+            drawn = weights.first[fresh]
+            change_basis(weights.first, *basis, True)
+            weights.first[fresh] = drawn
+            targets = np.ascontiguousarray(lessons.targets[rows])
+            descend(weights, Rows(white, targets, lessons.weights[rows], starts), descent, losses)
+            change_basis(weights.first, *basis, False)
+            self.first[nets], self.second[nets], self.bias[nets], _ = weights
+            self.fresh[nets] = False
+            epochs = self.records[nets, 0] + descent.epochs
+            record = epochs, np.diff(starts), descent.rate, descent.alpha, losses
+            for column, values in enumerate(record):
+                self.records[nets, column] = values
 
-        on_all_cores(run, len(who), len(lessons.inputs) * self.first[0].size * epochs / 4)
+        on_all_cores(run, len(who), len(lessons.inputs) * self.first[0].size * descent.epochs / 4)
 
     def predict(self, who: Array, inputs: Array) -> Array:
         self._check(who, inputs)
@@ -146,7 +193,7 @@ class Networks:
 
         def run(start: int, stop: int) -> None:
             rows = slice(start, stop)
-            forward(self.first, self.second, self.bias, who[rows], inputs[rows], outputs[rows])
+            forward(self.weights(), who[rows], inputs[rows], outputs[rows])
 
         on_all_cores(run, len(inputs), len(inputs) * self.first[0].size / 2)
         return outputs
@@ -155,11 +202,13 @@ class Networks:
         self._check(who, situations.inputs)
         inputs = np.ascontiguousarray(situations.inputs, float)
         answers = np.ascontiguousarray(situations.answers, np.int8)
+        if answers.shape[1] > self.bias.shape[1]:
+            raise ValueError(f"These {self.describe()} cannot give {answers.shape[1]} answers.")
+        exam = Exam(inputs, answers, *right_ranges(self.thresholds, margin))
         worst = np.empty((len(who), 3), np.int64)
 
         def run(start: int, stop: int) -> None:
-            weights, part = (self.first, self.second, self.bias), slice(start, stop)
-            worst_misses(*weights, who[part], inputs, answers, margin, worst[part])
+            worst_misses(self.weights(), who[start:stop], exam, worst[start:stop])
 
         on_all_cores(run, len(who), len(who) * len(inputs) * self.first[0].size / 8)
         return worst
@@ -175,51 +224,3 @@ class Networks:
 
 def _padded(units: int) -> int:
     return -(-units // UNITS) * UNITS
-
-
-def as_regressor(layers: Layers, seed: int = 0, loss: float = 0.0) -> "MLPRegressor":
-    """An ordinary fitted `MLPRegressor` with these weights. Its `fit` goes on from them."""
-    from sklearn.neural_network import MLPRegressor  # Slow to import, and seldom needed.
-
-    weights, biases, out_weights, out_biases = layers
-    regressor = MLPRegressor(
-        hidden_layer_sizes=(len(biases),),
-        activation="tanh",
-        learning_rate_init=0.01,
-        max_iter=2000,
-        tol=1e-6,
-        n_iter_no_change=50,
-        warm_start=True,
-        random_state=seed,
-    )
-    fitted: dict[str, Any] = {
-        "coefs_": [weights, out_weights],
-        "intercepts_": [biases, out_biases],
-        "n_features_in_": len(weights),
-        "n_outputs_": len(out_biases),
-        "n_layers_": 3,
-        "out_activation_": "identity",
-        "n_iter_": 0,
-        "t_": 0,
-        "loss_": loss,
-        "loss_curve_": [],
-        "best_loss_": np.inf,
-        "_no_improvement_count": 0,
-    }
-    vars(regressor).update(fitted)
-    return regressor
-
-
-def layers_of(estimator: Any) -> Layers | None:
-    """The weights of a plain three-layer tanh `MLPRegressor`; None for any other estimator."""
-    kind, state = type(estimator), getattr(estimator, "__dict__", {})
-    plain = (
-        (kind.__name__, kind.__module__.partition(".")[0]) == ("MLPRegressor", "sklearn")
-        and (state["activation"], state.get("out_activation_")) == ("tanh", "identity")
-        and len(state["coefs_"]) == 2
-        and "predict" not in state
-    )
-    if not plain:
-        return None
-    (weights, out_weights), (biases, out_biases) = state["coefs_"], state["intercepts_"]
-    return weights, biases, out_weights, out_biases

@@ -8,7 +8,7 @@ from learners.course import Course
 from learners.lessons import Situations
 from learners.population import Population
 from logic import chance
-from logic.answers import WORDS, Array, read
+from logic.answers import WORDS, Array
 
 _FIRST_STAGE = 16
 _SCORED = 20_000
@@ -49,7 +49,7 @@ def wrong_answers(learners: Population, who: Array, situations: Situations) -> A
     for start in range(0, len(who), step):
         some = who[start : start + step]
         outputs = learners.predict(some.repeat(len(inputs)), np.tile(inputs, (len(some), 1)))
-        said = read(outputs).reshape(len(some), *answers.shape)
+        said = learners.thresholds.read(outputs).reshape(len(some), *answers.shape)
         wrong[start : start + step] = (said != answers).any(axis=2)
     return wrong
 

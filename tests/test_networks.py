@@ -1,6 +1,7 @@
 """The population trainer, against scikit-learn from the same start."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,10 +11,17 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
 from learners.estimators import Estimators
+from learners.kernels import running
+from learners.kernels.arguments import Descent, Rows
 from learners.kernels.backprop import EPSILON, descend
 from learners.lessons import Lessons, Schedule, Situations
-from learners.networks import Networks, as_regressor
+from learners.mappings import CountMapping
+from learners.networks import Networks
+from learners.regressors import as_regressor
+from learners.teachers.tutor import Tutor
+from learners.training import child_keys, enrol
 from logic.answers import read
+from logic.muddy import MuddyChildren
 from muddylab import train
 
 shapes = st.tuples(st.integers(1, 9), st.integers(1, 20), st.integers(1, 3), st.integers(1, 40))
@@ -33,22 +41,8 @@ def problem(width, hidden, outputs, rows):
 
 def ours(layers, x, y, weights, epochs, rate, alpha):
     net, loss = Networks.of([layers]), np.zeros(1)
-    starts = np.array([0, len(x)])
-    descend(
-        net.first,
-        net.second,
-        net.bias,
-        net.hidden,
-        starts,
-        x,
-        y,
-        weights,
-        epochs,
-        rate,
-        alpha,
-        0.0,
-        loss,
-    )
+    rows = Rows(x, y, weights, np.array([0, len(x)]))
+    descend(net.weights(), rows, Descent(epochs, rate, alpha, 0.0), loss)
     return net.layers(0), loss[0]
 
 
@@ -124,9 +118,23 @@ def test_a_fit_of_no_steps_changes_nothing_despite_the_whitening():
 
 
 def test_a_childs_network_depends_on_neither_its_classmates_nor_the_threads(monkeypatch):
-    together = train(40, seed=3).learners.first
+    pools = []
+
+    def noted(threads):
+        pools.append(threads)
+        return ThreadPoolExecutor(threads)
+
+    monkeypatch.setattr(running, "ThreadPoolExecutor", noted)
+    monkeypatch.setattr(running, "_WORTH_A_THREAD", 1)
     monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
-    assert np.array_equal(train(40, seed=3).learners.first, together)
+    together = train(40, seed=3).learners
+    assert not pools
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
+    assert train(40, seed=3).learners.fingerprint() == together.fingerprint()
+    assert set(pools) == {3}
+    alone = enrol(MuddyChildren(40), CountMapping(), child_keys(3, np.array([7])))
+    Tutor().teach(alone)
+    assert np.array_equal(flat(alone.learners.layers(0)), flat(together.layers(7)))
 
 
 def test_what_comes_out_is_an_ordinary_regressor():

@@ -30,6 +30,19 @@ def test_format_version_1_opens():
     assert run_batch(trained=ROOT / "tests/data/class-v1.json", games="all").textbook == 1
 
 
+@pytest.mark.parametrize("name", ["sight", "rules", "temperaments", "few-lessons"])
+def test_classes_saved_in_version_1_play_the_same_games_also_when_saved_again(tmp_path, name):
+    # `expected.json` holds what the first release, which saved these classes, made of them.
+    folder = ROOT / "tests/data/saved-v1"
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    save_class(load_class(folder / f"{name}.json"), tmp_path / "again.json")
+    for path in folder / f"{name}.json", tmp_path / "again.json":
+        assert list(load_class(path).verified_children) == expected["verified"]
+        for game, outputs in enumerate(expected["outputs"], 1):
+            played = play(trained=path, seed=5, game=game)
+            np.testing.assert_allclose(played.outputs, np.array(outputs, float), atol=1e-8)
+
+
 def test_an_existing_file_is_replaced_only_on_request(tmp_path):
     path = tmp_path / "class.json"
     path.write_text("mine")
@@ -56,12 +69,30 @@ def edited(change):
         (lambda text: "", "not a saved class"),
         (lambda text: "[" * 100_000, "not a saved class"),
         (lambda text: '{"weights": []}', "not a class saved by muddylab"),
-        (edited(lambda d: d.update(version=2)), "format version 2"),
+        (edited(lambda d: d.update(version=3)), "format version 3"),
         (edited(lambda d: d.update(mapping="count")), "wrong shape"),
         (edited(lambda d: d.update(children=[])), "children must be from 1"),
         (edited(lambda d: d["children"][0]["coefs"][0].pop()), "wrong shape"),
         (edited(lambda d: d["children"][0]["intercepts"][1].insert(0, np.nan)), "finite"),
         (edited(lambda d: d.pop("seed")), "damaged at seed"),
+        (edited(lambda d: d.update(seed=-1)), "damaged at seed"),
+        (edited(lambda d: d.update(seed=10**30)), "damaged at seed"),
+        (edited(lambda d: d.update(version="1")), 'damaged at version.*no quotes, and is "1"'),
+        (edited(lambda d: d.update(version=True)), "damaged at version"),
+        (edited(lambda d: d.update(version=0)), "damaged at version"),
+        (edited(lambda d: d.pop("version")), "damaged at version"),
+        (edited(lambda d: d.update(turns=[10**30])), "damaged at turns"),
+        (edited(lambda d: d.update(turns=[99])), "turns must name each"),
+        (edited(lambda d: d.update(sees=[[-1]])), "damaged at sees"),
+        (edited(lambda d: d.update(announcement="at least " + "9" * 5000)), "cannot be used"),
+        (edited(lambda d: d.update(thresholds=[0.75, 0.25])), "thresholds must be"),
+        (edited(lambda d: d.update(treshold=[0.1, 0.9])), "damaged at treshold"),
+        (edited(lambda d: d.update(children=3)), "damaged at children"),
+        (edited(lambda d: d["children"][0].update(lessons=-1)), "children.0.lessons"),
+        (edited(lambda d: d["children"][0]["coefs"][0][0].pop()), "child 1's weights"),
+        (edited(lambda d: d["children"][0]["coefs"][1].insert(0, [1e308])), "children.0.coefs"),
+        (edited(lambda d: d["children"][0]["coefs"][1].insert(0, [10**400])), "children.0.coefs"),
+        (lambda text: text.replace('"seed":', '"seed":' + "9" * 5000), "number that is too long"),
     ],
 )
 def test_a_damaged_or_foreign_file_is_refused(tmp_path, damage, cause):

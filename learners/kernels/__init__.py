@@ -1,5 +1,5 @@
 """The compiled inner loops: forward passes and back-propagation for many small networks.
 
-Numba's cache notices edits only to the file that holds a kernel. After editing `lanes.py`, delete
-this folder's `__pycache__`.
+A kernel is built from this folder alone, and is given everything else as an argument. That is what
+lets `running.kernel` know when a cached kernel is out of date.
 """

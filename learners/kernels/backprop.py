@@ -2,13 +2,14 @@
 
 The loss is (sum of w (output - target)^2 / 2 + alpha |W|^2 / 2) / sum of w, averaged over the
 outputs, with biases unpenalised. A network's result depends on nothing but its own start and its
-own lessons. Weights are laid out as in `forward.py`.
+own lessons.
 """
 
 from typing import Any
 
 import numpy as np
 
+from learners.kernels.arguments import Descent, Rows, Weights
 from learners.kernels.lanes import (
     LANE_BYTES,
     larger,
@@ -50,26 +51,15 @@ def _swap(flat: Array, first: Array, second: Array, bias: Array, hidden: int) ->
 
 
 @kernel
-def descend(
-    first: Array,
-    second: Array,
-    bias: Array,
-    hidden: Array,
-    starts: Array,
-    x: Array,
-    y: Array,
-    weights: Array,
-    epochs: int,
-    rate: float,
-    alpha: float,
-    slack: float,
-    losses: Array,
-) -> None:
-    """Train network n in place on rows `starts[n]` to `starts[n + 1]`, in the precision of `x`.
+def descend(networks: Weights, rows: Rows, descent: Descent, losses: Array) -> None:
+    """Train network n in place on its own rows, in the precision of their inputs.
 
     `losses[n]` receives the loss before the last step. With any `slack`, an output costs nothing
     within that distance of its target, below a target of 0, or above a target of 1.
     """
+    first, second, bias, hidden = networks
+    x, y, weights, starts = rows
+    epochs, rate, alpha, slack = descent
     lanes = LANE_BYTES // x.itemsize
     width, outputs = x.shape[1], y.shape[1]
     stride = (width + 2 * outputs + 1) * lanes  # A block of lessons: inputs, target ranges, weight.

@@ -1,23 +1,25 @@
-"""Forward passes, in double precision, with a network's hidden units side by side in lanes.
-
-`first` is (networks, inputs + 1, units), its last row the biases; `second` is (networks, outputs,
-units); `bias` is (networks, outputs). `units` is padded with zeros to a multiple of `UNITS`.
-"""
+"""Forward passes, in double precision, with a network's hidden units side by side in lanes."""
 
 from typing import Any
 
 import numpy as np
 
+from learners.kernels.arguments import Exam, Weights
 from learners.kernels.lanes import LANE_BYTES, larger, load, repeat, smaller, tanh, total
 from learners.kernels.running import inline, kernel
-from logic.answers import NO, NO_UP_TO, YES, YES_FROM, Array
+from logic.answers import Array
 
 UNITS = LANE_BYTES // 8
-_RUN = 32
+_LEAF = 16
+"""Rows in the smallest box."""
+_MOST_LEAVES = 256
+_ROUNDING = 1e-9
+"""How far inside its range a bound must lie, to allow for rounding in working it out."""
 
 
 @inline
-def _output(first: Array, second: Array, bias: Array, net: int, x: Array, row: int, k: int) -> Any:
+def _output(networks: Weights, net: int, x: Array, row: int, k: int) -> Any:
+    first, second, bias, _ = networks
     width, units = x.shape[1], first.shape[2]
     result = bias[net, k]
     for unit in range(0, units, UNITS):
@@ -30,34 +32,26 @@ def _output(first: Array, second: Array, bias: Array, net: int, x: Array, row: i
 
 
 @kernel
-def forward(first: Array, second: Array, bias: Array, nets: Array, x: Array, out: Array) -> None:
+def forward(networks: Weights, nets: Array, x: Array, out: Array) -> None:
     """Write to each row of `out` what network `nets[row]` makes of that row of `x`."""
     for row in range(len(x)):
-        for k in range(bias.shape[1]):
-            out[row, k] = _output(first, second, bias, nets[row], x, row, k)
+        for k in range(out.shape[1]):
+            out[row, k] = _output(networks, nets[row], x, row, k)
 
 
 @inline
-def _miss(output: float, answer: int) -> float:
-    """How far an output lies outside the range that is read as this answer; negative if inside."""
-    if answer == YES:
-        return YES_FROM - output
-    if answer == NO:
-        return output - NO_UP_TO
-    return max(output - YES_FROM, NO_UP_TO - output)
-
-
-@inline
-def _bounds(first: Array, second: Array, bias: Array, net: int, box: Array, k: int) -> Any:
-    """The least and the most that an output can be for inputs from `box[0]` to `box[1]`."""
-    width, units = box.shape[1], first.shape[2]
+def _bounds(networks: Weights, net: int, boxes: Array, box: int, k: int) -> Any:
+    """The least and the most that an output can be for inputs inside one box."""
+    first, second, bias, _ = networks
+    width, units = boxes.shape[2], first.shape[2]
     least = most = bias[net, k]
     for unit in range(0, units, UNITS):
         at = net * (width + 1) * units + unit
         low = high = load(first, at + width * units)
         for i in range(width):
             weight = load(first, at + i * units)
-            one, other = weight * repeat(box, i), weight * repeat(box, width + i)
+            one = weight * repeat(boxes, 2 * box * width + i)
+            other = weight * repeat(boxes, (2 * box + 1) * width + i)
             low, high = low + smaller(one, other), high + larger(one, other)
         weight = load(second, (net * bias.shape[1] + k) * units + unit)
         one, other = weight * tanh(low), weight * tanh(high)
@@ -65,42 +59,71 @@ def _bounds(first: Array, second: Array, bias: Array, net: int, box: Array, k: i
     return least, most
 
 
-@kernel
-def worst_misses(
-    first: Array,
-    second: Array,
-    bias: Array,
-    nets: Array,
-    x: Array,
-    answers: Array,
-    margin: float,
-    worst: Array,
-) -> None:
-    """For each network and each correct answer, the row of `x` that it misses by most, or -1.
+@inline
+def _enclose(x: Array, start: int, stop: int, boxes: Array) -> int:
+    """Fill in a binary tree of boxes round these rows, and return how many leaves it has.
 
-    An output misses unless it lies more than `margin` inside the range read as its answer. A run
-    of rows with one answer is passed whole if interval arithmetic proves the network right on the
-    box that holds them, and is otherwise tried row by row.
+    Box 1 holds all the rows, and boxes 2b and 2b + 1 hold the two halves of box b's.
     """
-    largest, box = np.empty((len(nets), 3)), np.empty((2, x.shape[1]))
+    leaves = 1
+    while leaves * _LEAF < stop - start:
+        leaves *= 2
+    for leaf in range(leaves):
+        top = min(start + leaf * _LEAF, stop - 1)
+        for i in range(x.shape[1]):
+            low = high = x[top, i]
+            for row in range(top + 1, min(top + _LEAF, stop)):
+                low, high = min(low, x[row, i]), max(high, x[row, i])
+            boxes[leaves + leaf, 0, i], boxes[leaves + leaf, 1, i] = low, high
+    for box in range(leaves - 1, 0, -1):
+        for i in range(x.shape[1]):
+            boxes[box, 0, i] = min(boxes[2 * box, 0, i], boxes[2 * box + 1, 0, i])
+            boxes[box, 1, i] = max(boxes[2 * box, 1, i], boxes[2 * box + 1, 1, i])
+    return leaves
+
+
+@inline
+def _box_after(box: int) -> int:
+    """The box that follows this one and all inside it, or 0 after the last."""
+    while box % 2:
+        box //= 2
+    return box + 1 if box else 0
+
+
+@kernel
+def worst_misses(networks: Weights, nets: Array, exam: Exam, worst: Array) -> None:
+    """For each network and each correct answer, the row that it misses by most, or -1.
+
+    A run of rows with one answer is passed whole if interval arithmetic proves the network right
+    on the box that holds them. Otherwise its halves are tried, and in the end its rows.
+    """
+    x, answers, lowest, highest = exam
+    largest, boxes = np.zeros((len(nets), 3)), np.empty((2 * _MOST_LEAVES, 2, x.shape[1]))
     for place in range(len(nets)):
         for answer in range(3):
-            largest[place, answer], worst[place, answer] = -margin, -1
-    for k in range(bias.shape[1]):
+            worst[place, answer] = -1
+    for k in range(answers.shape[1]):
         stop = 0
         while stop < len(x):
             start, answer = stop, answers[stop, k]
-            while stop < min(start + _RUN, len(x)) and answers[stop, k] == answer:
-                for i in range(x.shape[1]):
-                    box[0, i] = min(box[0, i], x[stop, i]) if stop > start else x[stop, i]
-                    box[1, i] = max(box[1, i], x[stop, i]) if stop > start else x[stop, i]
+            while stop < min(start + _LEAF * _MOST_LEAVES, len(x)) and answers[stop, k] == answer:
                 stop += 1
+            leaves, low, high = _enclose(x, start, stop, boxes), lowest[answer], highest[answer]
             for place in range(len(nets)):
-                if stop - start > 4:
-                    least, most = _bounds(first, second, bias, nets[place], box, k)
-                    if max(_miss(least, answer), _miss(most, answer)) < -margin - 1e-9:
+                box = 1
+                while box:
+                    proved = False
+                    if stop - start > 4:  # Fewer rows are quicker to try than to bound.
+                        least, most = _bounds(networks, nets[place], boxes, box, k)
+                        proved = low + _ROUNDING < least and most < high - _ROUNDING
+                    if not proved and box < leaves:
+                        box *= 2
                         continue
-                for row in range(start, stop):
-                    miss = _miss(_output(first, second, bias, nets[place], x, row, k), answer)
-                    if not miss < largest[place, answer]:
-                        largest[place, answer], worst[place, answer] = miss, row
+                    if not proved:
+                        top = start + (box - leaves) * _LEAF
+                        for row in range(top, min(top + _LEAF, stop)):
+                            output = _output(networks, nets[place], x, row, k)
+                            miss = low - output if output <= low else output - high
+                            if not miss < largest[place, answer]:  # So written, NaN misses too.
+                                largest[place, answer], worst[place, answer] = miss, row
+                    box = _box_after(box)

@@ -1,10 +1,13 @@
 """Compiling kernels, and running them on every core."""
 
+import hashlib
 import logging
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,13 +19,27 @@ _KERNELS: set[Any] = set()
 _WORTH_A_THREAD = 2_000_000  # Multiplications: below this a thread costs more than it saves.
 
 
+def _digest_of_sources() -> str:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
+
+
+_SOURCES = _digest_of_sources()
+
+
 def kernel(function: F) -> F:
-    """Compile a function to run without the GIL, cached on disk if there is anywhere to write."""
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    """Compile a function to run without the GIL, cached on disk if there is anywhere to write.
+
+    Numba files a kernel under its name, and notices edits only to the file that holds it. So the
+    name is given a digest of this whole folder, which covers its callees and constants too.
+    """
+    function.__qualname__ += f"_{_SOURCES}"
+    compiler = partial(numba.njit, function, nogil=True, error_model="numpy")
     try:
-        compiled.enable_caching()
+        compiled = compiler(cache=True)
     except RuntimeError:
         logging.getLogger("muddylab").debug("Nowhere to cache %s", function.__name__)
+        compiled = compiler()
     _KERNELS.add(compiled)
     return cast(F, compiled)
 

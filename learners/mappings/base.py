@@ -30,6 +30,13 @@ class Mapping(Remembering, ABC):
     expert: Mind = ExactMind()
     """The mind whose games give the situations, and whose answers label them."""
 
+    outputs = 1
+    """How many outputs a network has. The first is its answer."""
+
+    fits_every_size = False
+    """Set this if the inputs are the same in number and meaning in a class of any size, and depend
+    on how many children are muddy or have answered, never on which."""
+
     @property
     def name(self) -> str:
         return name_in(MAPPINGS, self)
@@ -63,6 +70,10 @@ class Mapping(Remembering, ABC):
 
     def check_listed(self, puzzle: Puzzle) -> None:
         """Raise `BadInput` if there are too many situations to tutor or verify."""
+
+    def flaw(self, puzzle: Puzzle) -> str:
+        """Why no learner can be called verified on this puzzle, if there is a reason."""
+        return ""
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
         """Each child's situations: here, all that it meets when experts play every deal."""

@@ -10,13 +10,16 @@ from learners.experience import Experience, Newcomer, gather
 from learners.lessons import Lessons, Schedule, Situations
 from learners.mappings import Mapping
 from learners.network_mind import NetworkMind
-from logic.answers import Array, read
+from logic.answers import Array
 from logic.errors import BadInput, within
 from logic.mind import Mind, require_classic
 from logic.puzzle import Puzzle
 
 MAX_CHILDREN = 16
-SCHEDULES = [Schedule(500, 0.02, alpha, slack=0.1) for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)]
+SCHEDULES = [
+    Schedule(500, 0.02, alpha, slack=0.1, by_heart=True)
+    for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)
+]
 """Tried in turn until a child fits what it met, so that it keeps the simplest network that does."""
 _MARGIN = 0.05
 _FEWEST_GAMES = 2000
@@ -79,7 +82,8 @@ def _surprised(course: Course, met: dict[int, Experience]) -> list[int]:
     """The children whose answers somewhere disagree with how often they turned out muddy."""
     seats = []
     for seat, experience in met.items():
-        seen = Situations(experience.inputs, read(experience.muddy_share)[:, None])
+        answers = course.learners.thresholds.read(experience.muddy_share)
+        seen = Situations(experience.inputs, answers[:, None])
         if (course.learners.worst_misses(np.array([seat]), seen, _MARGIN) >= 0).any():
             seats.append(seat)
     return seats

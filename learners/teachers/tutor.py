@@ -20,8 +20,8 @@ PATIENCE = 5
 FEW = 60
 """A learner that needs more lessons than this has no short rule to find. It then gets its
 mistakes by the handful, and trains with slack and a stronger penalty, eased if it keeps failing."""
-BEGINNER = Schedule(epochs=300, rate=0.05, alpha=1e-4)
-ADVANCED = Schedule(epochs=300, rate=0.02, alpha=0.03, slack=0.1)
+BEGINNER = Schedule(epochs=300, rate=0.05, alpha=1e-4, by_heart=True)
+ADVANCED = Schedule(epochs=300, rate=0.02, alpha=0.03, slack=0.1, by_heart=True)
 STRUGGLING = ADVANCED._replace(alpha=0.003)
 
 
@@ -122,6 +122,8 @@ class Tutor(Teacher):
             who = f"child {pupil.number + 1}" if course.playground else "the network"
             raise NotVerified(
                 f"The tutor could not verify {who}: it still errs after "
-                f"{pupil.taught:,} lessons and {pupil.restarts} fresh starts. "
-                "Try more hidden units, or another learner."
+                f"{pupil.taught:,} lessons and {pupil.restarts} fresh starts. These "
+                f"{course.learners.describe()} may be too simple, or stop fitting too soon. Try "
+                "more hidden units, or another learner such as MLPRegressor(solver='lbfgs'). To "
+                "see how this one plays unverified, give it random lessons with lessons=150."
             )

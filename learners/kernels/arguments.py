@@ -1,0 +1,51 @@
+"""What the kernels are given."""
+
+from typing import NamedTuple
+
+from logic.answers import Array
+
+
+class Weights(NamedTuple):
+    """Stacked networks, with their hidden units padded with zeros to fill whole lanes.
+
+    Attributes:
+        first: (networks, inputs + 1, units), its last row the biases.
+        second: (networks, outputs, units).
+        bias: (networks, outputs).
+        hidden: (networks,) how many of the units each network uses.
+    """
+
+    first: Array
+    second: Array
+    bias: Array
+    hidden: Array
+
+
+class Rows(NamedTuple):
+    """Weighted rows to train on. Network n has those from `starts[n]` to `starts[n + 1]`."""
+
+    inputs: Array
+    targets: Array
+    weights: Array
+    starts: Array
+
+
+class Descent(NamedTuple):
+    """Passes over the rows, Adam's learning rate, the weight penalty, and the slack in the loss."""
+
+    epochs: int
+    rate: float
+    alpha: float
+    slack: float
+
+
+class Exam(NamedTuple):
+    """Rows of inputs, and the (rows, outputs) codes of their correct answers.
+
+    An output is right if it lies strictly between `lowest[answer]` and `highest[answer]`.
+    """
+
+    inputs: Array
+    answers: Array
+    lowest: Array
+    highest: Array
