@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learners.lessons import Syllabus
+from learners.lessons import Situations, Syllabus
 from learners.mappings import Mapping
 from learners.population import Population
 from learners.progress import Progress, quietly
@@ -41,6 +41,9 @@ class Course:
     list_syllabi: Callable[[], Sequence[Syllabus]]
     playground: Playground | None = None
     progress: Progress = quietly
+    examiner: Callable[[int], Situations | None] | None = None
+    """For situations too many to list: given a learner that is right on its syllabus, more that it
+    should be taught."""
 
     @cached_property
     def syllabi(self) -> Sequence[Syllabus]:

@@ -50,6 +50,7 @@ def test_partial_fit_can_still_teach_something_new():
 @pytest.mark.parametrize(
     ("learner", "name"),
     [
+        (Ridge(), "Ridge"),
         (KNeighborsRegressor(), "KNeighborsRegressor"),
         (DecisionTreeRegressor(), "DecisionTreeRegressor"),
         (
@@ -78,12 +79,12 @@ def test_nearest_neighbours_can_start_from_fewer_lessons_than_neighbours():
         (Ridge, BadInput, r"write Ridge\(\)"),
         (StandardScaler(), BadInput, "must be a scikit-learn regressor"),
         (RidgeCV(cv=5), BadInput, "RidgeCV refused its lessons .* lessons=150"),
-        (Ridge(), NotVerified, "Ridge learners may be too simple"),
+        (DecisionTreeRegressor(max_depth=1), NotVerified, "Regressor learners may be too simple"),
     ],
 )
 def test_a_learner_that_will_not_do_is_told_what_would(learner, error, advice):
     with pytest.raises(error, match=advice):
-        train(12, learner=learner, seed=0)
+        train(4, learner=learner, seed=0)
 
 
 @pytest.mark.parametrize(

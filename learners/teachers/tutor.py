@@ -68,6 +68,16 @@ class _Pupil:
         return Lessons.of(self.situations.take(rows), weights, [len(rows)])
 
 
+def _examined(course: Course, pupil: _Pupil) -> list[int]:
+    """The rows of any further situations that the examiner sets, once added to the pupil's."""
+    further = course.examiner(pupil.number) if course.examiner else None
+    if further is None:
+        return []
+    known = len(pupil.situations.inputs)
+    pupil.situations = Situations(*map(np.concatenate, zip(pupil.situations, further, strict=True)))
+    return list(range(known, len(pupil.situations.inputs)))
+
+
 @dataclass(frozen=True)
 class Tutor(Teacher):
     """Starts with the simplest situation for each answer, then adds the learner's own mistakes.
@@ -98,7 +108,8 @@ class Tutor(Teacher):
             for syllabus, who in course.by_syllabus(np.array(list(pupils))):
                 found = first_mistakes(course.learners, who, syllabus.everything(), MARGIN)
                 for learner, rows in zip(who.tolist(), found.tolist(), strict=True):
-                    if mistakes := [row for row in rows if row >= 0]:
+                    mistakes = [row for row in rows if row >= 0]
+                    if mistakes := mistakes or _examined(course, pupils[learner]):
                         self._correct(course, pupils[learner], mistakes)
                     else:
                         taught[learner] = pupils.pop(learner).taught
