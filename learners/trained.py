@@ -77,9 +77,8 @@ class TrainedClass:
         then, finding = self._findings.get(name, (None, None))
         if now is None or now != then:
             keys = child_keys(self.seed, np.arange(self.puzzle.children))
-            finding = examine(
-                Course(self.learners, keys, lambda: self.mapping.syllabi(self.puzzle))
-            )
+            pupils = self.mapping.pupils(self.learners)
+            finding = examine(Course(pupils, keys, lambda: self.mapping.syllabi(self.puzzle)))
             self._findings[name] = now, finding
         return cast(T, finding)
 

@@ -44,7 +44,8 @@ def enrol(
     else:
         learners = Estimators.new(learner, keys, thresholds)
     rounds = -(-len(keys) // puzzle.children)
-    return Course(learners, keys, lambda: [*mapping.syllabi(puzzle)] * rounds, playground, progress)
+    pupils = mapping.pupils(learners)
+    return Course(pupils, keys, lambda: [*mapping.syllabi(puzzle)] * rounds, playground, progress)
 
 
 def train_class(
@@ -63,4 +64,5 @@ def train_class(
     keys = child_keys(seed, np.arange(puzzle.children))
     course = enrol(puzzle, mapping, keys, hidden, learner, ground, progress, thresholds)
     lessons = tuple(np.asarray(teacher.teach(course)).tolist())
-    return TrainedClass(puzzle, mapping, course.learners, name_in(TEACHERS, teacher), seed, lessons)
+    learners = mapping.players(course.learners)
+    return TrainedClass(puzzle, mapping, learners, name_in(TEACHERS, teacher), seed, lessons)

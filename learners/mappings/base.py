@@ -1,7 +1,7 @@
 """What every mapping does, and the situations that it finds by playing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from learners.experience import gather
 from learners.lessons import Situations, Syllabus
+from learners.population import Population
 from logic.answers import Array, read
 from logic.errors import BadInput, name_in
 from logic.exact import ExactMind
@@ -33,6 +34,9 @@ class Mapping(Remembering, ABC):
     outputs = 1
     """How many outputs a network has. The first is its answer."""
 
+    recurrent = False
+    """Whether a network's inputs depend on its own earlier outputs."""
+
     fits_every_size = False
     """Set this if the inputs are the same in number and meaning in a class of any size, and depend
     on how many children are muddy or have answered, never on which."""
@@ -51,6 +55,27 @@ class Mapping(Remembering, ABC):
     @abstractmethod
     def inputs(self, view: View, memory: Any) -> Array:
         """(..., width) network inputs, over the view's batch axes."""
+
+    def remember_with(self, view: View, memory: Any, outputs: Callable[[View, Any], Array]) -> Any:
+        """As `remember`, for a child whose network gives these `outputs` for a view and memory."""
+        return self.remember(view, memory)
+
+    @property
+    def ledger(self) -> "Mapping":
+        """The mapping whose inputs are the rows of a `Syllabus` and of `Lessons`.
+
+        That is this one, unless a network's inputs depend on its own earlier outputs. Then a
+        teacher has to describe a situation by the whole game that led up to it.
+        """
+        return self
+
+    def pupils(self, learners: Population) -> Population:
+        """The learners as teachers see them: answering to the rows of the `ledger`."""
+        return learners
+
+    def players(self, pupils: Population) -> Population:
+        """The reverse of `pupils`: the learners as a `NetworkMind` takes them."""
+        return pupils
 
     def width(self, puzzle: Puzzle) -> int:
         """How many inputs there are."""

@@ -48,19 +48,19 @@ class PlayTeacher(Teacher):
             raise BadInput(
                 "The play teacher needs a whole class and its games; there is none here."
             )
-        puzzle, mapping = ground.puzzle, ground.mapping
+        puzzle, mapping, ledger = ground.puzzle, ground.mapping, ground.mapping.ledger
         deals = puzzle.every_deal()
         mud = np.tile(deals, (-(-_FEWEST_GAMES // len(deals)), 1))
         mind: Mind = Newcomer()
         generations = 3 * puzzle.children + 6
         for generation in range(generations):
             seed = (int(course.keys[0]) >> 2) + generation
-            met = gather(puzzle, ground.seat(mind), mapping, mapping.inputs, mud, seed)
+            met = gather(puzzle, ground.seat(mind), ledger, ledger.inputs, mud, seed)
             surprised = _surprised(course, met) if generation else list(met)
             if not surprised:
                 break
             self._learn(course, met, surprised)
-            mind = NetworkMind(mapping, course.learners)
+            mind = NetworkMind(mapping, mapping.players(course.learners))
             if self.watch:
                 self.watch(mind)
             course.progress(generation + 1, generations)
