@@ -1,12 +1,13 @@
 """Reading a network back as a short list of rules, from its behaviour alone."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from learners.training import TrainedClass
-from logic.answers import WORDS, Array, read
+from learners.decision_list import Condition, decision_list
+from learners.trained import TrainedClass
+from logic.answers import WORDS, Array
 from logic.errors import whole
 from logic.transcript import distinct_rows
 
@@ -27,38 +28,19 @@ class Explanation:
     wrong: int
     departures: list[dict[str, Any]]
 
-
-class Condition(NamedTuple):
-    """That a feature is at least, or else at most, some value."""
-
-    feature: str
-    at_least: bool
-    value: float
-
-    def holds(self, features: dict[str, Array]) -> Array:
-        values = features[self.feature]
-        return values >= self.value if self.at_least else values <= self.value
-
-    def __str__(self) -> str:
-        if self.feature == "claim":
-            return "a claim was heard" if self.at_least else "no claim was heard"
-        if self.feature.endswith(" muddy"):
-            return f"child {self.feature.split()[0]} is {'muddy' if self.at_least else 'clean'}"
-        if self.feature != _GAP:
-            return f"{self.feature} {'>=' if self.at_least else '<='} {self.value:g}"
-        if self.value == (1 if self.at_least else -1):
-            return f"at_least {'>' if self.at_least else '<'} seen"
-        offset = f" {'-' if self.value < 0 else '+'} {abs(self.value):g}" if self.value else ""
-        return f"at_least {'>=' if self.at_least else '<='} seen{offset}"
+    def __repr__(self) -> str:
+        sizes = f"rules={len(self.rules)}, situations={self.situations}, wrong={self.wrong}"
+        return f"<Explanation of child {self.child}: {sizes}>"
 
 
 def explain_child(trained: TrainedClass, child: int) -> Explanation:
     seat = whole("child", child, 1, trained.puzzle.children) - 1
     inputs, correct = trained.mapping.syllabi(trained.puzzle)[seat].everything()
-    said = read(trained.learners.predict(np.full(len(inputs), seat), inputs))[:, 0]
-    labels = trained.mapping.labels(trained.puzzle, seat)
+    pupils = trained.mapping.pupils(trained.learners)
+    said = trained.thresholds.read(pupils.predict(np.full(len(inputs), seat), inputs))[:, 0]
+    labels = trained.mapping.ledger.labels(trained.puzzle, seat)
     rules = [
-        f"{' and '.join(map(str, conditions)) or 'otherwise'}: {WORDS[answer]}"
+        f"{' and '.join(map(_in_words, conditions)) or 'otherwise'}: {WORDS[answer]}"
         for conditions, answer in decision_list(features_of(labels, inputs, said), said)
     ]
     wrong = np.flatnonzero(said != correct[:, 0])
@@ -91,34 +73,15 @@ def features_of(labels: list[str], inputs: Array, said: Array) -> dict[str, Arra
     return given
 
 
-def decision_list(features: dict[str, Array], said: Array) -> list[tuple[list[Condition], int]]:
-    """Rules that carve out every answer but the commonest, which is left for last."""
-    commonest, rules = int(np.bincount(said).argmax()), []
-    while (said != commonest).any():
-        answer = int(said[said != commonest].min())
-        conditions, covered = [], np.ones(len(said), bool)
-        while (said[covered] != answer).any():
-            rest = {name: values[covered] for name, values in features.items()}
-            conditions.append(_best_condition(rest, said[covered] == answer))
-            covered &= conditions[-1].holds(features)
-        tightest = {condition[:2]: condition for condition in conditions}
-        rules.append((list(tightest.values()), answer))
-        features, said = {name: v[~covered] for name, v in features.items()}, said[~covered]
-    return [*rules, ([], commonest)]
-
-
-def _best_condition(features: dict[str, Array], wanted: Array) -> Condition:
-    """The condition that keeps many wanted rows and few others, by FOIL's gain."""
-    best, most = None, -np.inf
-    for name, column in features.items():
-        values, kind = np.unique(column, return_inverse=True)
-        for at_least, order in (True, slice(None, None, -1)), (False, slice(None)):
-            kept = np.bincount(kind, wanted)[order].cumsum()[:-1]
-            covered = np.bincount(kind)[order].cumsum()[:-1]
-            gains = np.where(
-                kept > 0, kept * np.log(kept.clip(1) / covered / wanted.mean()), -np.inf
-            )
-            if len(gains) and gains.max() > most:
-                best, most = Condition(name, at_least, values[order][gains.argmax()]), gains.max()
-    assert best is not None, "situations with different answers differ in some input"
-    return best
+def _in_words(condition: Condition) -> str:
+    feature, at_least, value = condition
+    if feature == "claim":
+        return "a claim was heard" if at_least else "no claim was heard"
+    if feature.endswith(" muddy"):
+        return f"child {feature.split()[0]} is {'muddy' if at_least else 'clean'}"
+    if feature != _GAP:
+        return f"{feature} {'>=' if at_least else '<='} {value:g}"
+    if value == (1 if at_least else -1):
+        return f"at_least {'>' if at_least else '<'} seen"
+    offset = f" {'-' if value < 0 else '+'} {abs(value):g}" if value else ""
+    return f"at_least {'>=' if at_least else '<='} seen{offset}"

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from learners import decision_list
 from logic.answers import WORDS, read
 from muddylab import claims, explain, train
 
@@ -68,3 +69,13 @@ def test_the_claims_experiment(tmp_path):
     assert value["guessed", "compiled", 5] == 0
     assert value["background", "half the rules compiled", 0] == pytest.approx(16 / 63)
     assert (tmp_path / "claims.png").exists()
+
+
+def test_a_decision_tree_finishes_a_list_that_would_take_too_long(monkeypatch):
+    monkeypatch.setattr(decision_list, "_CAREFUL_WORK", 0)
+    trained = train(8, lessons=6, seed=0)
+    inputs = trained.mapping.syllabi(trained.puzzle)[0].listed.inputs
+    said, found = read(trained.learner(1).predict(inputs)), explain(trained)
+    assert len(found.rules) > 10
+    assert [follow(found.rules, row) for row in inputs] == [WORDS[code] for code in said]
+    assert len(repr(found)) < 80
