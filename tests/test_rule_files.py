@@ -1,7 +1,6 @@
 """Rule files: parsed, interpreted, compiled, learned and played."""
 
 import random
-from pathlib import Path
 
 import clingo
 import numpy as np
@@ -243,14 +242,6 @@ def test_contradictions_are_reported_by_label_and_left_out():
     [clash] = network.contradictions
     assert (clash.conclusion, clash.yes, clash.no) == ("flies", ["up"], ["down"])
     assert (clash.example, network.situations) == (["bird", "penguin"], 3)
-
-
-def test_past_twenty_inputs_verification_is_on_a_sample_and_says_so(cli):
-    Path("wide.rules").write_text(
-        "\n".join(f"x{i} & ~x{i + 1} & x{i + 2} -> y" for i in range(0, 24, 3))
-    )
-    for how in "learn", "compile":
-        assert "Verified on a sample of" in cli("rules", how, "wide.rules", "--seed", 0).out
 
 
 def test_a_compiled_network_goes_on_learning():

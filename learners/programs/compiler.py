@@ -5,13 +5,15 @@ from math import log
 
 import numpy as np
 
-from learners.networks import Layers, as_regressor
+from learners.regressors import Layers, as_regressor
 from logic.answers import Array
 from logic.errors import BadInput
 from logic.programs.interpreter import Engine
 from logic.programs.program import Program
 
 MAX_WEIGHTS = 20_000_000
+_ROUNDING = 1e-12
+"""Of the weights' size: more than floating point can move an output."""
 
 
 class CompiledProgram(Engine):
@@ -34,7 +36,8 @@ class CompiledProgram(Engine):
         self._columns = np.array([program.signals[signal] for signal, _ in heads])
         self._later = np.array([later for _, later in heads])
         output = {head: index for index, head in enumerate(heads)}
-        self.layers = _translate(program, [output[r.head.signal, r.next] for r in program.rules])
+        self._output_of = [output[rule.head.signal, rule.next] for rule in program.rules]
+        self.layers = _translate(program, self._output_of)
         self.learner = as_regressor(self.layers)
 
     def settle(self, given: Array) -> Array:
@@ -54,11 +57,55 @@ class CompiledProgram(Engine):
             handed[:, self._columns[self._later]] = self._fire(settled)[:, self._later]
         return handed
 
+    def prove(self, layers: Layers) -> tuple[bool, Array]:
+        """Whether bounds show these weights right on every situation. No mistakes are sought."""
+        proved = _follows_each_rule(self.program, np.array(self._output_of), layers)
+        return proved, np.zeros((0, len(self.program.inputs)), bool)
+
     def _fire(self, on: Array) -> Array:
         step = max(1, 2**22 // max(on.shape[1], len(self.program.rules)))
         chunks = (on[at : at + step] for at in range(0, len(on), step))
         fired = [self.learner.predict(2.0 * chunk - 1) > 0 for chunk in chunks]
         return np.concatenate(fired).reshape(len(on), -1)
+
+
+def _follows_each_rule(program: Program, output_of: Array, layers: Layers) -> bool:
+    """Whether, on any signals at all, each output is positive just when one of its rules fires.
+
+    Then each pass does what the rules do, and so they settle on the same conclusions.
+    """
+    first, biases, second, out_biases = layers
+    if len(biases) != len(program.rules):
+        return False
+    reach = np.abs(first).sum(axis=0)
+    # Each unit's least and most drive: on any signals, when its rule fires, and when it does not.
+    free = np.stack([biases - reach, biases + reach])
+    firing, idle = free.copy(), free.copy()
+    for unit, rule in enumerate(program.rules):
+        body = {(program.signals[one.signal], -1 if one.absent else 1) for one in rule.body}
+        pulls = np.array([first[column, unit] * sign for column, sign in sorted(body)])
+        if len({column for column, _ in body}) == len(body):  # Or else it can never fire.
+            firing[:, unit] += (pulls + np.abs(pulls)).sum(), (pulls - np.abs(pulls)).sum()
+        else:
+            firing[:, unit] = np.nan
+        if body:
+            idle[:, unit] += (np.abs(pulls) - pulls).min(), -(np.abs(pulls) + pulls).min()
+        else:
+            idle[:, unit] = np.nan
+    units = np.arange(len(biases))
+    own = second[units, output_of]
+    ups, downs = np.maximum(second, 0), np.minimum(second, 0)
+    free, firing, idle = np.tanh(free), np.tanh(firing), np.tanh(idle)
+
+    least = out_biases + free[0] @ ups + free[1] @ downs
+    least_if_firing = least[output_of] - (free * own).min(axis=0) + (firing * own).min(axis=0)
+    most = out_biases + free[1] @ ups + free[0] @ downs
+    savings = (free * own).max(axis=0) - (idle * own).max(axis=0)
+    most_if_idle = most - np.bincount(output_of, savings)
+    margin = _ROUNDING * (1 + (1 + reach) @ np.abs(second))
+    # A case that cannot arise is not a number, and so passes both comparisons.
+    fails = (least_if_firing < margin[output_of]).any() or (most_if_idle > -margin).any()
+    return not fails and all(np.isfinite(part).all() for part in layers)
 
 
 def _translate(program: Program, output_of: list[int]) -> Layers:

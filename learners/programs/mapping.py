@@ -3,6 +3,7 @@
 from typing import Any
 
 from learners.mappings import Mapping
+from learners.programs.clashes import clashes_in_play
 from logic.answers import Array
 from logic.errors import BadInput
 from logic.programs.interpreter import Interpreter
@@ -26,6 +27,10 @@ class ProgramMapping(Mapping):
         if not self.expert.input_columns:
             raise BadInput(f"{self.program.source} reads nothing, so a network has no inputs.")
         super().check(puzzle)
+
+    def flaw(self, puzzle: Puzzle) -> str:
+        clashes = clashes_in_play(self.program, puzzle, True)
+        return "the rules contradict each other" if clashes else ""
 
     def start(self, view: View) -> Any:
         return self.expert.start(view)

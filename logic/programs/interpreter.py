@@ -12,6 +12,7 @@ import numpy as np
 from logic.answers import UNKNOWN, WORDS, Array
 from logic.errors import unknown
 from logic.programs.collector import without_collection
+from logic.programs.parser import parse_signal
 from logic.programs.program import Atom, Program, Rule, Signal
 
 
@@ -66,16 +67,16 @@ class Interpreter(Engine):
         ]
 
     def settle(self, given: Array) -> Array:
-        on = _to_bits(given)
+        on = to_bits(given)
         for _, head, fires in self._fire(on, len(given), later=False):
             on[head] |= fires
-        return _to_columns(on, len(given))
+        return to_columns(on, len(given))
 
     def advance(self, settled: Array) -> Array:
         handed = [0] * settled.shape[1]
-        for _, head, fires in self._fire(_to_bits(settled), len(settled), later=True):
+        for _, head, fires in self._fire(to_bits(settled), len(settled), later=True):
             handed[head] |= fires
-        return _to_columns(handed, len(settled))
+        return to_columns(handed, len(settled))
 
     def _fire(self, on: list[int], rows: int, later: bool) -> Iterator[tuple[Rule, int, int]]:
         everywhere = (1 << rows) - 1
@@ -90,8 +91,8 @@ class Interpreter(Engine):
         """Which situations make some atom both yes and no, and the rules that do it."""
         program, rows = self.program, len(inputs)
         settled = self.settle(spread(program, inputs))
-        on, found, anywhere = _to_bits(settled), [], 0
-        for later, stage in (False, on), (True, _to_bits(self.advance(settled))):
+        on, found, anywhere = to_bits(settled), [], 0
+        for later, stage in (False, on), (True, to_bits(self.advance(settled))):
             clashes = {
                 signal.atom: both
                 for signal, column in program.signals.items()
@@ -105,12 +106,11 @@ class Interpreter(Engine):
                     labels.setdefault(rule.head.signal, []).append(rule.label)
             for atom, both in clashes.items():
                 sides = (labels.get(Signal(atom, yes), ["an input"]) for yes in (True, False))
-                first = inputs[(both & -both).bit_length() - 1]
-                example = [str(program.inputs[i]) for i in np.flatnonzero(first)]
+                example = name_inputs(program, inputs[(both & -both).bit_length() - 1])
                 name = "next " * later + str(atom)
                 found.append(Contradiction(name, both.bit_count(), example, *sides))
                 anywhere |= both
-        return _to_columns([anywhere], rows)[:, 0], found
+        return to_columns([anywhere], rows)[:, 0], found
 
 
 @dataclass(frozen=True)
@@ -123,6 +123,15 @@ class Contradiction:
     yes: list[str]
     no: list[str]
 
+    def __str__(self) -> str:
+        yes, no = _some(self.yes), _some(self.no)
+        example = ", ".join(self.example) or "nothing given"
+        return f"{self.conclusion} is both yes ({yes}) and no ({no}), such as: {example}"
+
+
+def _some(labels: list[str]) -> str:
+    return ", ".join(labels if len(labels) <= 8 else [*labels[:8], "..."])
+
 
 def spread(program: Program, inputs: Array) -> Array:
     """(rows, inputs) booleans as (rows, signals), with every other signal off."""
@@ -133,25 +142,30 @@ def spread(program: Program, inputs: Array) -> Array:
 
 def situation(program: Program, given: Iterable[str]) -> Array:
     """(1, inputs): the situation in which the named inputs hold."""
-    names = ["".join(str(signal).lower().split()) for signal in program.inputs]
-    row = np.zeros((1, len(names)), bool)
+    columns = {signal: column for column, signal in enumerate(program.inputs)}
+    row = np.zeros((1, len(columns)), bool)
     for name in given:
-        if (wanted := "".join(name.lower().replace("¬", "~").split())) not in names:
+        if (signal := parse_signal(name)) not in columns:
             raise unknown("input", name, map(str, program.inputs))
-        row[0, names.index(wanted)] = True
+        row[0, columns[signal]] = True
     return row
+
+
+def name_inputs(program: Program, row: Array) -> list[str]:
+    """The inputs that hold in one situation."""
+    return [str(program.inputs[column]) for column in np.flatnonzero(row)]
 
 
 def name_answers(program: Program, codes: Array) -> dict[str, str]:
     return {name: WORDS[code] for name, code in zip(program.conclusion_names, codes, strict=True)}
 
 
-def _to_bits(columns: Array) -> list[int]:
+def to_bits(columns: Array) -> list[int]:
     packed = np.packbits(columns.T, axis=1, bitorder="little")
     return [int.from_bytes(column.tobytes(), "little") for column in packed]
 
 
-def _to_columns(bits: list[int], rows: int) -> Array:
+def to_columns(bits: list[int], rows: int) -> Array:
     size = (rows + 7) // 8
     packed = np.frombuffer(b"".join(one.to_bytes(size, "little") for one in bits), np.uint8)
     return np.unpackbits(packed.reshape(len(bits), size), 1, rows, "little").view(bool).T

@@ -40,6 +40,8 @@ def class_size(program: Program) -> int:
 class ProgramMind(Mind):
     """Says what the file concludes about `K1 p1`."""
 
+    uses_chance = False
+
     def __init__(self, engine: Engine) -> None:
         self.engine, self.program = engine, engine.program
         self._sights, self._said, self._own = [], [], []
@@ -113,7 +115,9 @@ class ProgramMind(Mind):
         settled = self.engine.settle(before.reshape(-1, before.shape[-1])).reshape(before.shape)
         _hear(settled, view, self._said + self._own)
         handed = self.engine.advance(settled.reshape(-1, before.shape[-1]))
-        return self._handed(handed.reshape(before.shape))
+        # A missed broadcast is not a quiet round: it teaches the child nothing.
+        missed = np.asarray(view.heard.missed)[..., None]
+        return self._handed(np.where(missed, memory.signals, handed.reshape(before.shape)))
 
     def _handed(self, signals: Array) -> Handed:
         at_least = (signals * self._q).max(axis=-1)

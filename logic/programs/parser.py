@@ -101,6 +101,18 @@ def parse_program(text: str, source: str = "rules") -> Program:
     return program
 
 
+def parse_signal(text: str) -> Signal | None:
+    """The signal that some text names, as a rule would read it; None if it names no one signal."""
+    try:
+        statements: Any = _parser().parse(f"{text.strip()} -> x\n")
+    except (UnexpectedCharacters, UnexpectedToken):
+        return None
+    match statements:
+        case [Rule(body=[Literal(signal=signal, absent=False)])]:
+            return signal
+    return None
+
+
 def _check_size(lines: list[str], source: str) -> None:
     rules = 0
     for number, line in enumerate(lines, 1):

@@ -100,6 +100,10 @@ class Program:
     def conclusion_names(self) -> list[str]:
         return ["next " * later + str(atom) for atom, later in self.conclusions]
 
+    def __repr__(self) -> str:
+        sizes = f"rules={len(self.rules)}, inputs={len(self.inputs)}"
+        return f"<Program {self.source}: {sizes}, conclusions={len(self.conclusions)}>"
+
     def error(self, at: Literal, message: str) -> BadInput:
         return error_at(self.source, at.line, at.column, message)
 

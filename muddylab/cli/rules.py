@@ -11,22 +11,23 @@ from muddylab.cli.shell import Outcome, Verbatim, command, progress_bar
 from muddylab.cli.tables import percent
 
 if TYPE_CHECKING:
-    from learners.programs.learning import RuleNetwork
+    from learners.programs.network import RuleNetwork
 
 commands = typer.Typer(help="Learn, compile or generate a rule file.", no_args_is_help=True)
 File = Annotated[Path, typer.Argument(help="A rule file.", metavar="FILE")]
+MOST_CLASHES = 10
 
 
 @command(commands, ("teacher", "lessons", "hidden"))
 def learn(file: File, seed: Seed = None, **settings: Any) -> Outcome:
     """Train one general three-layer network on the file, and verify it."""
     with progress_bar("Learning"):
+        from learners.teachers import choose_teacher
         from muddylab.api import learn_rules
 
         network = learn_rules(file, seed=seed, **settings)
-    return Outcome(
-        network.summary, lambda: _shown(network, f"Learned from {network.lessons:,} lessons")
-    )
+        promised = choose_teacher(settings.get("teacher"), settings.get("lessons")).verifies
+        return _outcome(network, f"Learned from {network.lessons:,} lessons", promised)
 
 
 @command(commands, name="compile")
@@ -36,7 +37,7 @@ def compile_(file: File, seed: Seed = None) -> Outcome:
         from muddylab.api import compile_rules
 
         network = compile_rules(file, seed=seed)
-    return Outcome(network.summary, lambda: _shown(network, "Compiled"))
+        return _outcome(network, "Compiled", promised=True)
 
 
 @command(commands)
@@ -58,23 +59,35 @@ def tables(
     )
 
 
+def _outcome(network: "RuleNetwork", made: str, promised: bool) -> Outcome:
+    """It is a failure if the network was `promised` to be verified, and is not."""
+    failure = "the network is not verified." if not network.verified and promised else ""
+    return Outcome(network.summary, lambda: _shown(network, made), failure)
+
+
 def _shown(network: "RuleNetwork", made: str) -> Iterator[str]:
-    shape = f"{len(network.inputs)}-{network.hidden}-{len(network.outputs)}"
     yield f"{network.program.source}: {len(network.program.rules):,} rules. Seed {network.seed}."
-    yield f"{made}: a {shape} network with {network.weights:,} weights."
-    tried = f"{'a sample of' if network.sampled else 'all'} {network.situations:,} situations"
-    why = " (there are too many to try them all)" * network.sampled
+    yield f"{made}: a {network.shape} network with {network.weights:,} weights."
+    yield _verdict(network)
+    if network.counterexample is not None:
+        yield f"It is wrong given: {', '.join(network.counterexample) or 'nothing'}."
+    for clash in network.contradictions[:MOST_CLASHES]:
+        how_many = f"{clash.situations:,}" if network.listed else "the"
+        yield f"Left out {how_many} situations in which {clash}."
+    if (more := len(network.contradictions) - MOST_CLASHES) > 0:
+        yield f"And {more:,} more contradictions, which --json lists."
+
+
+def _verdict(network: "RuleNetwork") -> str:
+    count = network.situations
+    situations = f"{count:,} situations"
+    if count >= 10**15:
+        situations = f"situations (over 10^{len(str(count)) - 1})"
     if network.verified:
-        yield f"Verified on {tried}{why}."
-    else:
-        yield f"Not verified: wrong on {percent(network.error)} of {tried}{why}."
-    for clash in network.contradictions[:10]:
-        yes, no = (
-            ", ".join(side[:8]) + ", ..." * (len(side) > 8) for side in (clash.yes, clash.no)
-        )
-        yield (
-            f"Left out {clash.situations:,} situations in which {clash.conclusion} is both yes "
-            f"({yes}) and no ({no}), such as: {', '.join(clash.example) or 'nothing given'}."
-        )
-    if len(network.contradictions) > 10:
-        yield f"And {len(network.contradictions) - 10:,} more contradictions, which --json lists."
+        return f"Verified on all {situations}{'' if network.listed else ', by a proof'}."
+    if network.error:
+        tried = "all" if network.listed else "a sample of"
+        return f"Not verified: wrong on {percent(network.error)} of {tried} {situations}."
+    if network.counterexample is not None:
+        return f"Not verified: right on a sample of {situations}, but a search found a mistake."
+    return f"Not verified: tested on {situations} with no mistake, but the proof did not finish."
