@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from learners.mappings import Mapping
-from learners.networks import layers_of
 from learners.population import Population
-from logic.answers import PAPER, Array, Batch
+from learners.regressors import layers_of
+from logic.answers import Array, Batch
 from logic.mind import Mind
 from logic.puzzle import Puzzle
 from logic.view import View
@@ -25,7 +25,7 @@ class NetworkMind(Mind):
 
     def __init__(self, mapping: Mapping, learners: Population) -> None:
         self.mapping, self.learners = mapping, learners
-        self.thresholds = getattr(learners, "thresholds", PAPER)
+        self.thresholds = learners.thresholds
         self.own: dict[int, Any] = {}
 
     def check(self, puzzle: Puzzle) -> None:
@@ -35,7 +35,7 @@ class NetworkMind(Mind):
         return self.mapping.start(view)
 
     def remember(self, view: View, memory: Any) -> Any:
-        return self.mapping.remember(view, memory)
+        return self.mapping.remember_with(view, memory, self.outputs)
 
     def output(self, view: View, memory: Any) -> Batch:
         return self.outputs(view, memory)[..., 0]
@@ -50,12 +50,18 @@ class NetworkMind(Mind):
 
     def _predict(self, seats: Array, rows: Array) -> Array:
         if len(seats) == 1 and int(seats[0]) in self.own:
-            return _own_outputs(self.own[int(seats[0])], rows)
+            return _own_outputs(self.own[int(seats[0])], rows, self.mapping.outputs)
         outputs = self.learners.predict(seats, rows)
         for seat, estimator in self.own.items():
             if (mine := seats == seat).any():
-                outputs[mine] = _own_outputs(estimator, rows[mine])
+                outputs[mine] = _own_outputs(estimator, rows[mine], self.mapping.outputs)
         return outputs
+
+    @property
+    def fewest_hidden(self) -> int | None:
+        """The size of the smallest hidden layer, or None for a user's own kind of learner."""
+        hidden = getattr(self.learners, "hidden", None)
+        return None if hidden is None else int(hidden.min())
 
     def learner(self, seat: int) -> Any:
         return self.own[seat] if seat in self.own else self.learners.learner(seat)
@@ -71,11 +77,14 @@ class NetworkMind(Mind):
         return f"<NetworkMind with the {self.mapping.name} mapping>"
 
 
-def _own_outputs(estimator: Any, rows: Array) -> Array:
+def _own_outputs(estimator: Any, rows: Array, width: int) -> Array:
+    """(rows, width) outputs. Any that the estimator lacks, such as a memory's, stay at 0."""
     layers = layers_of(estimator)
     if layers is None:
-        return np.asarray(estimator.predict(rows), float).reshape(len(rows), -1)
-    # The same sum as `predict`, without its checks, which take ten times as long.
-    weights, biases, out_weights, out_biases = layers
-    outputs: Array = np.tanh(rows @ weights + biases) @ out_weights + out_biases
-    return outputs
+        outputs = np.asarray(estimator.predict(rows), float).reshape(len(rows), -1)
+    else:  # The same sum as `predict`, without its checks, which take ten times as long.
+        weights, biases, out_weights, out_biases = layers
+        outputs = np.tanh(rows @ weights + biases) @ out_weights + out_biases
+    if outputs.shape[1] < width:
+        return np.pad(outputs, [(0, 0), (0, width - outputs.shape[1])])
+    return outputs[:, :width]
