@@ -38,9 +38,11 @@ from muddylab.experiments.batch import run_batch as run_batch
 from muddylab.experiments.claims import claims as claims
 from muddylab.experiments.curve import curve as curve
 from muddylab.experiments.emergence import emergence as emergence
+from muddylab.experiments.results import load_results as load_results
 from muddylab.experiments.runs import RunsFailed as RunsFailed
 from muddylab.experiments.scale import scale as scale
 from muddylab.experiments.summary import summarise as summarise
 from muddylab.experiments.sweep import sweep as sweep
 from muddylab.experiments.trust import trust as trust
+from muddylab.plots.choosing import plot as plot
 from muddylab.web.server import serve as serve

@@ -27,7 +27,7 @@ def test_any_row_of_a_batch_replays_in_play():
     assert 0 < rows.textbook.sum() < 25
     for row in rows.itertuples():
         game = play(seed=row.seed, game=row.game, **settings)
-        assert ",".join(map(str, game.muddy)) == row.muddy
+        assert " ".join(map(str, game.muddy)) == row.muddy
         assert (len(game.rounds), game.solved, game.textbook) == (
             row.rounds,
             row.solved,
@@ -180,3 +180,44 @@ def test_scale_reports_all_four_studies(tmp_path):
     assert mean["transfer", 3, "count", "tutor"]["solved"] == 1
     assert mean["transfer", 3, "count", "tutor"]["largest_class"] >= 5
     assert (tmp_path / "scale.png").exists()
+
+
+def test_a_mean_never_leaves_out_the_replicates_that_hit_the_cap():
+    table = scale([5], cap=10, sample=1, games=1, replicates=6, seed=0, workers=1)
+    arm = "study == 'lessons' and mapping == 'count' and teacher == 'random'"
+    assert 0 < table.query(arm).lessons_given.count() < 6
+    assert summarise(table).query(arm).lessons_given.isna().all()
+
+
+def test_whole_numbers_are_wide_and_deals_have_no_commas(tmp_path):
+    rows = batch(400, games=20, mind="rules", seed=0, out=tmp_path / "games.parquet")
+    assert (rows.rounds**2).tolist() == [rounds**2 for rounds in rows.rounds.tolist()]
+    assert {str(kind).lower() for kind in rows.select_dtypes("number").dtypes} == {"int64"}
+    assert pd.read_parquet(tmp_path / "games.parquet").rounds.dtype == np.int64
+    assert [len(deal.split()) for deal in rows.muddy] == rows.muddy_count.tolist()
+
+
+def test_a_batchs_intervals_claim_no_more_than_it_measured(cli):
+    class Guesser(Mind):
+        def output(self, view, memory):
+            return view.draw("guess")
+
+    rows = batch(games=5, mind="rules", seed=1)
+    expected = stats.ttest_1samp(rows.rounds, 0).confidence_interval()
+    assert rows.attrs["intervals"]["rounds"] == pytest.approx(expected)
+    assert "rounds" not in run_batch(games=1, mind="rules").intervals
+    assert run_batch(games="all", mind="rules", temperament="2=liar").exact
+    assert not run_batch(games="all", mind=Guesser(), temperament="2=liar").exact
+    assert "this one class" in cli("batch", "--lessons", 10).out
+
+
+def test_a_plan_reads_numbers_as_people_type_them(tmp_path):
+    text = 'children = ["3..4", 6]\nslip = "5%"\ngames = 1e3\nreplicates = "2"\nmind = "rules"'
+    (tmp_path / "plan.toml").write_text(text)
+    assert [cell.labels for cell in load_plan(tmp_path / "plan.toml").cells] == [
+        {"children": size, "slip": 0.05, "games": 1000, "mind": "rules"} for size in (3, 4, 6)
+    ]
+    for text in f"children = {'9' * 5000}", f"mind = 0x{'f' * 5000}":
+        (tmp_path / "plan.toml").write_text(text)
+        with pytest.raises(BadInput, match="too long"):
+            load_plan(tmp_path / "plan.toml")

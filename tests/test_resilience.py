@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +15,6 @@ import pytest
 from filelock import FileLock
 from sklearn.dummy import DummyRegressor
 
-from agents.temperaments import Slips
 from logic.rules import RulesMind
 from muddylab import MINDS, BadInput, NotVerified, RunsFailed, batch, run_batch, scale, sweep
 from tests.conftest import start
@@ -34,33 +34,30 @@ def until(happened, seconds=60):
         time.sleep(0.02)
 
 
-@pytest.fixture(scope="module")
-def scheduler(tmp_path_factory):
-    """A real Dask cluster on this machine."""
-    folder, dask = tmp_path_factory.mktemp("dask"), [sys.executable, "-m", "dask"]
-    file = folder / "scheduler.json"
-    local = [
-        "--host",
-        "127.0.0.1",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--no-dashboard",
-        "--scheduler-file",
-        file,
-    ]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": folder}
-    with (
-        subprocess.Popen([*dask, "scheduler", "--port", "0", *local], **quiet) as head,
-        subprocess.Popen(
-            [*dask, "worker", "--nthreads", "2", "--no-nanny", *local], **quiet
-        ) as worker,
-    ):
+@contextmanager
+def dask(*words, file):
+    """A Dask process on this machine, and the address of its scheduler."""
+    local = "--host 127.0.0.1 --dashboard-address 127.0.0.1:0 --no-dashboard --scheduler-file"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": file.parent}
+    with subprocess.Popen(
+        [sys.executable, "-m", "dask", *words, *local.split(), file], **quiet
+    ) as process:
         try:
             until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
-            yield json.loads(file.read_text())["address"]
+            yield process, json.loads(file.read_text())["address"]
         finally:
-            worker.kill()
-            head.kill()
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    """A real Dask cluster."""
+    file = tmp_path_factory.mktemp("dask") / "scheduler.json"
+    with (
+        dask("scheduler", "--port", "0", file=file) as (_, address),
+        dask("worker", "--nthreads", "2", "--no-nanny", file=file),
+    ):
+        yield address
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -90,8 +87,10 @@ def test_after_a_full_disk_finished_work_is_kept(name, tmp_path, monkeypatch):
     assert len(resumed) == len(unbroken) - 2
 
 
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
-@pytest.mark.parametrize("name", ["batch", "sweep"])
+@pytest.mark.parametrize(
+    ("name", "blow"),
+    [("batch", signal.SIGINT), ("batch", signal.SIGTERM), ("sweep", signal.SIGKILL)],
+)
 def test_the_same_command_goes_on_after_a_signal(name, blow, cli):
     Path("plan.toml").write_text("children = 12\nreplicates = 24\ngames = 8000\nslip = 0.01")
     arguments, out, folder, table = {
@@ -110,13 +109,28 @@ def test_the_same_command_goes_on_after_a_signal(name, blow, cli):
         until(lambda: any((folder / ".parts").glob("[!.]*")))
         (os.killpg if blow == signal.SIGINT else os.kill)(process.pid, blow)
         _, errors = process.communicate(timeout=30)  # This also waits for every worker to go.
-    assert process.returncode == (130 if blow == signal.SIGINT else -blow)
+    assert process.returncode == (-blow if blow == signal.SIGKILL else 128 + blow)
+    assert blow == signal.SIGKILL or not list(Path().rglob("*.draft"))
     assert "Traceback" not in errors
     assert not Path(table.format("broken")).exists()
     seed = json.loads((folder / "run.json").read_text())["seed"]
     assert cli(*arguments, "--workers", 1, "--out", out.format("broken")).status == 0
     assert cli(*arguments, "--workers", 1, "--out", out.format("whole"), "--seed", seed).status == 0
     assert Path(table.format("broken")).read_bytes() == Path(table.format("whole")).read_bytes()
+
+
+def test_a_cluster_with_no_workers_or_no_scheduler_stops_with_one_message(cli, monkeypatch):
+    monkeypatch.setattr("muddylab.experiments.cluster.WORKERLESS_SECONDS", 0)
+    words = "batch", "--mind", "rules", "--scheduler"
+    with dask("scheduler", "--port", "0", file=Path("scheduler.json").resolve()) as (head, address):
+        run = cli(*words, address)
+        assert run.status == 1
+        assert "has no workers. Start one with" in run.err
+        monkeypatch.setattr("muddylab.experiments.cluster.WORKERLESS_SECONDS", 60)
+        monkeypatch.setattr("muddylab.experiments.cluster._log.warning", lambda text: head.kill())
+        run = cli(*words, address)
+    assert (run.status, len(run.err.splitlines())) == (1, 1)
+    assert "went away" in run.err
 
 
 def killer(marker=None):
@@ -166,16 +180,6 @@ def test_another_plan_or_process_or_someone_elses_folder_is_refused(tmp_path):
         sweep(PLAN, out=tmp_path / "out")
     with pytest.raises(BadInput, match="holds other files"):
         sweep(PLAN, out=tmp_path)
-
-
-def test_functions_that_differ_only_in_a_captured_value_are_different_experiments(tmp_path):
-    def plan(chance):
-        return {"temperament": {"all": lambda mind: Slips(mind, chance)}, "replicates": 1}
-
-    sweep(plan(0.0), out=tmp_path, workers=1)
-    assert sweep(plan(0.0), out=tmp_path, workers=1).solved[0] == 1
-    with pytest.raises(BadInput, match="different experiment"):
-        sweep(plan(0.5), out=tmp_path, workers=1)
 
 
 def test_a_batch_that_finished_nothing_does_not_block_its_correction(tmp_path):

@@ -5,18 +5,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
-from muddylab.cli.options import (
-    PUZZLE,
-    SETTINGS,
-    UNRELIABLE,
-    Folder,
-    Force,
-    Scheduler,
-    Seed,
-    WorkerCount,
-)
+from environment.wording import counted
+from muddylab.cli.options import CHANNEL, PUZZLE, RESULTS, SETTINGS, UNRELIABLE, WORKERS, option
 from muddylab.cli.shell import Outcome, Verbatim, command, progress_bar
 from muddylab.cli.tables import blank, number, percent, saved, table, with_interval
 from muddylab.experiments.results import records
@@ -24,33 +16,30 @@ from muddylab.experiments.results import records
 commands = typer.Typer()
 
 
-@command(commands, (*PUZZLE, "mapping", "hidden", "rules", *UNRELIABLE))
-def curve(
-    lessons: Annotated[int, Option(help="The most lessons.")] = 150,
-    runs: Annotated[int, Option(help="Children trained for each number of lessons.")] = 100,
-    tests: Annotated[int, Option(help="Situations that each is tested on.")] = 50,
-    out: Folder = None,
-    force: Force = False,
-    seed: Seed = None,
-    **settings: Any,
-) -> Outcome:
+@command(
+    commands,
+    (
+        *PUZZLE,
+        "mapping",
+        "hidden",
+        "learner",
+        "thresholds",
+        "rules",
+        *UNRELIABLE,
+        *CHANNEL,
+        *RESULTS,
+    ),
+    lessons=option(int, "The most lessons; 150 by default."),
+    runs=option(int, "Children trained for each number of lessons; 100 by default."),
+    tests=option(int, "Situations that each is tested on; 50 by default."),
+)
+def curve(**options: Any) -> Outcome:
     """Reproduce the paper's Figure 3: error against the number of random lessons."""
-    with progress_bar("Training and testing") as progress:
+    with progress_bar("Training and testing classes") as progress:
         from muddylab.experiments.curve import curve
 
-        rows = curve(
-            lessons=lessons,
-            runs=runs,
-            tests=tests,
-            out=out,
-            force=force,
-            seed=seed,
-            progress=progress,
-            **settings,
-        )
-    marks = rows["lessons"].isin([1, 5, 10, 20, 30, 40, 60, 80, 100, 150]) | (
-        rows["lessons"] == lessons
-    )
+        rows = curve(progress=progress, **options)
+    marks = rows["lessons"].isin([1, 5, 10, 20, 30, 40, 60, 80, 100, 150, rows["lessons"].max()])
     others = ["error_no", "error_unknown", "error_yes", "error_unseen", "solved"]
     return Outcome(
         lambda: rows.attrs | {"rows": records(rows)},
@@ -69,43 +58,29 @@ def curve(
                     for row in rows[marks].to_dict("records")
                 ],
             ),
-            saved(out),
+            saved(options),
         ],
     )
 
 
-@command(commands, SETTINGS)
-def batch(
-    games: Annotated[
-        str, Option(help="How many, or all for every deal once.", metavar="N|all")
-    ] = "1000",
-    muddy_count: Annotated[
-        int | None, Option(help="Deal exactly this many muddy.", metavar="K")
-    ] = None,
-    out: Annotated[Path | None, Option(help="A .csv or .parquet file.", metavar="FILE")] = None,
-    force: Force = False,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
-    seed: Seed = None,
-    **settings: Any,
-) -> Outcome:
+@command(
+    commands,
+    (*SETTINGS, "force", "resume", "seed", *WORKERS),
+    games=option(str, "How many (1,000 by default), or all for every deal once.", "N|all"),
+    muddy_count=option(int, "Deal exactly this many muddy.", "K"),
+    out=option(Path, "A .csv or .parquet file.", "FILE"),
+)
+def batch(**options: Any) -> Outcome:
     """Play many games with one class, a row for each. Run it again to go on after a break."""
     with progress_bar("Playing") as progress:
         from muddylab.experiments.batch import run_batch
 
-        where: dict[str, Any] = {
-            "out": out,
-            "force": force,
-            "workers": workers,
-            "scheduler": scheduler,
-        }
-        done = run_batch(
-            games=games, muddy_count=muddy_count, seed=seed, progress=progress, **where, **settings
-        )
+        done = run_batch(progress=progress, **options)
 
     def shown() -> Iterator[Any]:
-        yield f"{done.lineup.puzzle}. {done.games:,} games. Seed {done.lineup.seed}."
+        yield f"{done.lineup.puzzle}. {counted(done.games, 'game')}. Seed {done.lineup.seed}."
         yield from done.lineup.describe()
+        no_interval = "exact" if done.exact else "-"
         forms = {"solved": percent, "textbook": percent, "rounds": "{:.2f}".format}
         yield table(
             ["", "mean", "95% interval"],
@@ -113,36 +88,36 @@ def batch(
                 [
                     name,
                     form(getattr(done, name)),
-                    " to ".join(map(form, done.intervals.get(name, ()))) or "exact",
+                    " to ".join(map(form, done.intervals.get(name, ()))) or no_interval,
                 ]
                 for name, form in forms.items()
             ],
         )
+        if done.lineup.trained or done.lineup.settings.listener:
+            yield (
+                "These figures are for this one class. One trained from another seed may differ "
+                "by far more; a sweep measures that."
+            )
         if done.replay:
             yield Verbatim(f"The first game with a mistake: {done.replay}")
-        yield saved(out, "a row for each game")
+        yield saved(options, "the rows")
 
     return Outcome(done.summary, shown)
 
 
-@command(commands)
+@command(commands, (*RESULTS, *WORKERS))
 def sweep(
     plan: Annotated[
         Path, Argument(help="A TOML file of settings; a list is crossed.", metavar="PLAN.toml")
     ],
-    out: Folder = None,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
-    seed: Seed = None,
+    **options: Any,
 ) -> Outcome:
     """Cross settings, with replicates. Run it again to go on after a break."""
     with progress_bar("Running") as progress:
         from muddylab.experiments.summary import summarise
         from muddylab.experiments.sweep import sweep
 
-        runs = sweep(
-            plan, out=out, workers=workers, scheduler=scheduler, seed=seed, progress=progress
-        )
+        runs = sweep(plan, progress=progress, **options)
     summary, varied = summarise(runs), runs.attrs["varied"]
 
     def shown() -> Iterator[Any]:
@@ -157,7 +132,7 @@ def sweep(
         )
         if refused := runs.attrs["refused"]:
             yield f"Left out {len(refused):,} refused combinations. The first: {refused[0]}"
-        yield saved(out)
+        yield saved(options)
 
     counts = {"runs": len(runs), "failed": int(runs["failure"].notna().sum())}
     return Outcome(
@@ -165,37 +140,24 @@ def sweep(
     )
 
 
-@command(commands, UNRELIABLE)
-def scale(
-    children: Annotated[
-        str, Option(help="The class sizes.", metavar="N,N")
-    ] = "3,5,10,16,30,100,300,1000",
-    budget: Annotated[int, Option(help="Random lessons in the fixed-budget study.")] = 40,
-    cap: Annotated[int, Option(help="The most lessons that a search tries.")] = 5000,
-    sample: Annotated[int, Option(help="Children searched in each run.")] = 5,
-    games: Annotated[int, Option(help="Games in each run.")] = 100,
-    replicates: Annotated[int, Option(help="Runs of each combination.")] = 10,
-    out: Folder = None,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
-    seed: Seed = None,
-    **settings: Any,
-) -> Outcome:
+@command(
+    commands,
+    (*UNRELIABLE, *RESULTS, *WORKERS),
+    children=option(str, "The class sizes; 3,5,10,16,30,100,300,1000 by default.", "N,N"),
+    budget=option(int, "Random lessons in the fixed-budget study; 40 by default."),
+    cap=option(int, "The most lessons that a search tries; 5,000 by default."),
+    sample=option(int, "Children searched in each run; 5 by default."),
+    games=option(int, "Games in each run; 100 by default."),
+    replicates=option(int, "Runs of each combination; 10 by default."),
+)
+def scale(**options: Any) -> Outcome:
     """The agent-count experiment: lessons, games solved, rounds and transfer against class size."""
     with progress_bar("Running") as progress:
         from muddylab.experiments.scale import scale
         from muddylab.experiments.summary import summarise
 
-        limits: dict[str, Any] = {"budget": budget, "cap": cap, "sample": sample, "games": games}
-        where: dict[str, Any] = {
-            "out": out,
-            "workers": workers,
-            "scheduler": scheduler,
-            "seed": seed,
-        }
-        runs = scale(
-            children, replicates=replicates, progress=progress, **limits, **where, **settings
-        )
+        runs = scale(progress=progress, **options)
+    sample, cap, budget = (runs.attrs[name] for name in ("sample", "cap", "budget"))
 
     def shown() -> Iterator[Any]:
         summary = (
@@ -233,7 +195,7 @@ def scale(
             "transfer\nsolved",
         ]
         yield table(["children", *headings], [[str(n), *played(n)] for n in sizes])
-        yield saved(out)
+        yield saved(options)
 
     return Outcome(lambda: runs.attrs | {"rows": records(runs)}, shown, _failures(runs))
 

@@ -93,33 +93,22 @@ World = Annotated[
 GameNumber = Annotated[
     int, Option(help="Which of the seed's games: the number in a batch's row.", metavar="N")
 ]
-Folder = Annotated[
-    Path | None,
-    Option(
-        help="A folder for the tables and figures, or one .csv, .png, .pdf or .svg file.",
-        metavar="DIR|FILE",
-        show_default=False,
-    ),
-]
-WorkerCount = Annotated[
-    int | None,
-    Option(help="Local workers; one a core by default.", metavar="N", show_default=False),
-]
-Scheduler = Annotated[
-    str | None, Option(help="Run on this Dask cluster.", metavar="ADDRESS", show_default=False)
-]
 
 SHARED = SETTINGS | {
     "seed": Seed,
     "muddy": Muddy,
     "world": World,
     "game": GameNumber,
-    "out": Folder,
+    "out": option(
+        Path,
+        "A folder for the tables and figures, or one .csv, .png, .pdf or .svg file.",
+        "DIR|FILE",
+    ),
     "format": option(str, "The figures' format: png (the default), pdf or svg.", "KIND"),
     "force": Force,
     "resume": flag("--resume", "Go on from work done by your own code, which has not changed."),
-    "workers": WorkerCount,
-    "scheduler": Scheduler,
+    "workers": option(int, "Local workers; one a core by default."),
+    "scheduler": option(str, "Run on this Dask cluster.", "ADDRESS"),
 }
 RESULTS = ("out", "format", "force", "resume", "seed")
 WORKERS = ("workers", "scheduler")

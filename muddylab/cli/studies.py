@@ -1,18 +1,15 @@
 """The ready-made studies: claims, emergence and trust."""
 
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 import typer
-from typer import Option
 
-from logic.errors import BadInput
-from muddylab.cli.options import UNRELIABLE, Folder, Force, Scheduler, Seed, WorkerCount
+from muddylab.cli.options import RESULTS, UNRELIABLE, WORKERS, option
 from muddylab.cli.shell import Outcome, command, progress_bar
 from muddylab.cli.tables import number, percent, saved, table, with_interval
 from muddylab.experiments.results import records
 
-T = TypeVar("T")
 commands = typer.Typer()
 
 _CLAIMS = {
@@ -24,18 +21,16 @@ _CLAIMS = {
 }
 
 
-@command(commands)
-def claims(
-    runs: Annotated[int, Option(help="Networks trained for each figure.")] = 30,
-    out: Folder = None,
-    force: Force = False,
-    seed: Seed = None,
-) -> Outcome:
+_WRITING = ("out", "format", "force", "seed")
+
+
+@command(commands, _WRITING, runs=option(int, "Networks trained for each figure; 30 by default."))
+def claims(**options: Any) -> Outcome:
     """Test the paper's claims for one general network against a unit for each rule."""
     with progress_bar("Testing the claims") as progress:
         from muddylab.experiments.claims import claims
 
-        rows = claims(runs=runs, out=out, force=force, seed=seed, progress=progress)
+        rows = claims(progress=progress, **options)
 
     def shown() -> Iterator[Any]:
         yield f"Seed {rows.attrs['seed']}."
@@ -44,24 +39,23 @@ def claims(
             arms = rows[(rows["study"] == study) & rows["x"].isin(marks)].groupby("arm", sort=False)
             cells = [[arm, *map(form, own["value"])] for arm, own in arms]
             yield table([f"{title}, by {x}", *map(str, marks)], cells)
-        yield saved(out)
+        yield saved(options)
 
     return Outcome(lambda: rows.attrs | {"rows": records(rows)}, shown)
 
 
-@command(commands, ("mapping", "hidden", *UNRELIABLE))
-def emergence(
-    children: Annotated[int, Option(help="How many children.", metavar="N")] = 7,
-    out: Folder = None,
-    force: Force = False,
-    seed: Seed = None,
-    **settings: Any,
-) -> Outcome:
+@command(
+    commands,
+    ("mapping", "hidden", *UNRELIABLE, *_WRITING),
+    children=option(int, "How many children; 7 by default."),
+)
+def emergence(**options: Any) -> Outcome:
     """Watch the rules emerge from play alone, generation by generation."""
     with progress_bar("Playing generations") as progress:
         from muddylab.experiments.emergence import emergence
 
-        rows = emergence(children, out=out, force=force, seed=seed, progress=progress, **settings)
+        rows = emergence(progress=progress, **options)
+    children = rows.attrs["children"]
 
     def shown() -> Iterator[Any]:
         yield f"{children} children, {rows.attrs['mapping']} mapping. Seed {rows.attrs['seed']}."
@@ -73,41 +67,28 @@ def emergence(
                 for g, own in rows.groupby("generation")
             ],
         )
-        yield f"The class is {'' if rows.attrs['verified'] else 'not '}verified. {saved(out)}"
+        yield f"The class is {'' if rows.attrs['verified'] else 'not '}verified. {saved(options)}"
 
     return Outcome(lambda: rows.attrs | {"rows": records(rows)}, shown)
 
 
-@command(commands, ("temperament",))
-def trust(
-    children: Annotated[int, Option(help="How many children.", metavar="N")] = 5,
-    slip: Annotated[
-        float, Option(help="The classmates' chance of a slip a round.", metavar="P")
-    ] = 0.05,
-    games: Annotated[int, Option(help="Games for each listener, none trained on.")] = 100_000,
-    listeners: Annotated[str | None, Option(help="Only these listeners.", metavar="NAMES")] = None,
-    slips: Annotated[str | None, Option(help="Other slip rates to try.", metavar="P,P")] = None,
-    sizes: Annotated[str | None, Option(help="Other class sizes to try.", metavar="N,N")] = None,
-    out: Folder = None,
-    workers: WorkerCount = None,
-    scheduler: Scheduler = None,
-    seed: Seed = None,
-    **settings: Any,
-) -> Outcome:
+@command(
+    commands,
+    ("temperament", *RESULTS, *WORKERS),
+    children=option(int, "How many children; 5 by default."),
+    slip=option(float, "The classmates' chance of a slip a round; 0.05 by default."),
+    games=option(int, "Games for each listener, none trained on; 100,000 by default."),
+    listeners=option(str, "Only these listeners.", "NAMES"),
+    slips=option(str, "Other slip rates to try.", "P,P"),
+    sizes=option(str, "Other class sizes to try.", "N,N"),
+)
+def trust(**options: Any) -> Outcome:
     """Compare listeners among classmates who slip. With --out, over slip rates and sizes too."""
     with progress_bar("Training and testing listeners") as progress:
         from muddylab.experiments.trust import FINALS, trust
 
-        more: dict[str, Any] = {
-            "listeners": _listed("listeners", listeners, str),
-            "slips": _listed("slips", slips, float),
-            "sizes": _listed("sizes", sizes, int),
-            "workers": workers,
-            "scheduler": scheduler,
-        }
-        found = trust(
-            children, slip, games=games, out=out, seed=seed, progress=progress, **more, **settings
-        )
+        found = trust(progress=progress, **options)
+    children, slip, games = (found.attrs[name] for name in ("children", "slip", "games"))
     rows, seed = records(found), found.attrs["seed"]
     asked = [row for row in rows if (row["children"], row["slip"]) == (children, slip)] or rows
     return Outcome(
@@ -122,13 +103,6 @@ def trust(
                     for row in rows
                 ],
             ),
-            saved(out),
+            saved(options),
         ],
     )
-
-
-def _listed(name: str, text: str | None, kind: Callable[[str], T]) -> list[T] | None:
-    try:
-        return None if text is None else [kind(part) for part in text.replace(",", " ").split()]
-    except ValueError:
-        raise BadInput(f"{name}: cannot read {text!r} as a list of numbers.") from None

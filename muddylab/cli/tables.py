@@ -1,7 +1,6 @@
 """Tables and numbers for the terminal."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -56,5 +55,8 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[str | Text]]) -> Tabl
     return shown
 
 
-def saved(out: Path | None, what: str = "the tables and figures") -> str:
-    return f"Wrote {what} to {out}." if out else f"Add --out to keep {what}."
+def saved(options: dict[str, Any], what: str = "the results") -> str:
+    """Where a command's `out` option put its results, or how to keep them."""
+    if "out" in options:
+        return f"{what.capitalize()} are in {options['out']}."
+    return f"Add --out to keep {what}."

@@ -18,7 +18,6 @@ from learners.teachers.tutor import Tutor
 from learners.training import child_keys, train_class
 from learners.verification import wrong_answers
 from logic.answers import NO, UNKNOWN, YES, Array
-from logic.chance import settle_seed
 from logic.errors import whole
 from logic.muddy import MuddyChildren
 from logic.programs.interpreter import Interpreter
@@ -27,7 +26,11 @@ from logic.programs.parser import parse_program
 from logic.programs.program import Program
 from logic.programs.tables import paper_rules
 from muddylab.experiments.intervals import student
-from muddylab.experiments.results import provenance, reserve_files, write_files
+from muddylab.experiments.output import Output
+from muddylab.experiments.resuming import Request
+from muddylab.experiments.runs import Row, run_all
+from muddylab.experiments.workers import Workers
+from muddylab.experiments.workspace import workspace
 
 SIZES = range(3, 11)
 CHILDREN = 5
@@ -50,6 +53,7 @@ def claims(
     runs: int = 30,
     seed: int | None = None,
     out: str | Path | None = None,
+    format: str | None = None,
     force: bool = False,
     progress: Progress = quietly,
 ) -> pd.DataFrame:
@@ -60,26 +64,24 @@ def claims(
     guessed: the share of rules answered rightly though left out of the lessons, against children.
     background: error against random lessons, starting with half of the rules compiled or none.
     """
-    keys = child_keys(seed := settle_seed(seed), np.arange(whole("runs", runs, 2, 1000)))
-    reserve_files(out, ["claims.csv", "claims.png"], force)
-    rows: list[dict[str, Any]] = []
-    studies = _sizes(seed), _kept(keys), _guessed(keys), _background(keys)
-    for done, study in enumerate(studies, 1):
-        for name, arm, x, values in study:
-            low, high = student(np.asarray(values, float))
-            row = {"study": name, "arm": arm, "x": x, "value": float(np.mean(values))}
-            rows.append(row | {"low": float(np.clip(low, 0, None)), "high": float(high)})
-        progress(done, len(studies))
-    table = pd.DataFrame(rows)
-    table.attrs = {"seed": seed, "runs": runs}
-    if out is not None:
-        from muddylab.plots.claims import draw_claims
-
-        request = provenance("claims", seed, {"runs": runs})
-        write_files(
-            out, {"claims.csv": table, "claims.png": draw_claims(table), "run.json": request}
-        )
+    runs = whole("runs", runs, 2, 1000)
+    with workspace(Request("claims", {"runs": runs}, seed), Output.of(out, format, force)) as space:
+        keys = child_keys(space.seed, np.arange(runs))
+        studies = [_sizes(space.seed), _kept(keys), _guessed(keys), _background(keys)]
+        found = run_all(space, _rows, studies, Workers(1), progress, may_fail=False)
+        table = pd.DataFrame([row for study in found for row in study["rows"]])
+        table.attrs = {"seed": space.seed, "runs": runs}
+        space.publish(table)
     return table
+
+
+def _rows(study: "Findings") -> Row:
+    rows = []
+    for name, arm, x, values in study:
+        low, high = student(np.asarray(values, float))
+        row = {"study": name, "arm": arm, "x": x, "value": float(np.mean(values))}
+        rows.append(row | {"low": float(np.clip(low, 0, None)), "high": float(high)})
+    return {"rows": rows}
 
 
 Findings = Iterator[tuple[str, str, int, Any]]

@@ -1,6 +1,8 @@
 """The paper's Figure 3: error against the number of random lessons."""
 
+import json
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,24 +12,52 @@ import pandas as pd
 from environment.lineup import seat
 from environment.settings import Settings, refuse_other_minds
 from learners.course import Course
+from learners.lessons import Syllabus
 from learners.mappings import Mapping
 from learners.population import Population
 from learners.progress import Progress, quietly
-from learners.teachers.random import RandomTeacher, lesson_keys
+from learners.teachers.random import MAX_LESSONS, RandomTeacher, lesson_keys
 from learners.training import child_keys, enrol
 from logic import chance
-from logic.answers import WORDS, Array, Batch, read
+from logic.answers import WORDS, Array, Batch
 from logic.driver import games_per_pass, play_games
 from logic.errors import whole
 from logic.exact import reasoner
 from logic.judge import judge
 from logic.mind import Mind
 from logic.view import View
-from muddylab.experiments.intervals import rate_interval
-from muddylab.experiments.results import provenance, reserve_files, write_files
+from muddylab.experiments.fingerprint import fingerprint, own_code
+from muddylab.experiments.intervals import rate_interval, student_from_sums
+from muddylab.experiments.output import Output
+from muddylab.experiments.resuming import Request
+from muddylab.experiments.runs import Row, Work, complete
+from muddylab.experiments.workers import Workers
+from muddylab.experiments.workspace import workspace
 
 GAMES = 32
 """Each class plays every deal if there are no more than this, and otherwise this many."""
+
+_NUMBERS_AT_ONCE = 2**22
+_KINDS = (*WORDS, "unseen")
+_SUMS = (
+    *("wrong", "wrong_squared", "solved", "games"),
+    *(f"{what}_{kind}" for kind in _KINDS for what in ("tried", "wrong")),
+)
+
+
+class _Design(NamedTuple):
+    """The work is a list of classes: for each number of lessons, enough to seat `runs` children."""
+
+    settings: Settings
+    counts: Array
+    runs: int
+    tests: int
+    seed: int
+
+    @property
+    def classes(self) -> int:
+        """How many classes are trained for each number of lessons."""
+        return -(-self.runs // self.settings.puzzle.children)
 
 
 def curve(
@@ -39,7 +69,9 @@ def curve(
     tests: int = 50,
     seed: int | None = None,
     out: str | Path | None = None,
+    format: str | None = None,
     force: bool = False,
+    resume: bool = False,
     progress: Progress = quietly,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -47,82 +79,94 @@ def curve(
 
     One row for each of up to `points` numbers of lessons: `error` with its 95% band, the error for
     each correct answer, `error_unseen` on situations that were not among the lessons, and the
-    share of games `solved` by classes made of those children.
+    share of games `solved` by classes made of those children. The other arguments are as for
+    `sweep`, and the settings as for `train`.
+
+    >>> curve(lessons=100, points=2, runs=10, seed=1)["lessons"].tolist()
+    [1, 100]
     """
     refuse_other_minds(settings, "the curve is that of random lessons")
+    lessons, points = whole("lessons", lessons, 1, MAX_LESSONS), whole("points", points, 2, 10_000)
+    runs, tests = whole("runs", runs, 1, 10_000), whole("tests", tests, 1, 10_000)
     chosen = Settings.of(children=children, lessons=lessons, **settings)
-    whole("runs", runs, 1, 10_000)
-    whole("tests", tests, 1, 10_000)
-    seed = chance.settle_seed(seed)
-    reserve_files(out, ["curve.csv", "curve.png"], force)
+    puzzle, mapping = chosen.puzzle, chosen.chosen_mapping
+    counts = np.unique(np.linspace(1, lessons, points).round().astype(int))
+    about = {"children": puzzle.children, "mapping": mapping.name, "runs": runs, "tests": tests}
+    details = fingerprint(chosen) | about | {"points": points}
+    sums = np.zeros((len(counts), len(_SUMS)), np.int64)
 
-    counts = np.unique(
-        np.linspace(1, lessons, whole("points", points, 2, 10_000)).round().astype(int)
-    )
-    size = chosen.puzzle.children
-    trained = -(-runs // size) * size  # Whole classes.
-    cost = trained * (lessons + tests) * chosen.chosen_mapping.width(chosen.puzzle)
-    parts = []
-    for some in np.array_split(counts, min(len(counts), 1 + len(counts) * cost // 2**22)):
-        parts.append(_points(chosen, some, runs, trained, tests, seed))
-        progress(sum(map(len, parts)), len(counts))
-    table = pd.concat(parts, ignore_index=True)
-    mapping = chosen.chosen_mapping.name
-    about = {"children": size, "mapping": mapping, "runs": runs, "tests": tests}
-    table.attrs = about | {
-        "seed": seed,
-        "paper": chosen.puzzle.classic and (size, mapping) == (5, "paper"),
-    }
-    if out is not None:
-        from muddylab.plots.curve import draw_curve
+    def take(span: range, part: bytes) -> None:
+        first, more = json.loads(part)
+        sums[first : first + len(more)] += more
 
-        request = provenance("curve", seed, chosen.given | about)
-        write_files(out, {"curve.csv": table, "curve.png": draw_curve(table), "run.json": request})
+    request = Request("curve", details, seed, own_code(chosen))
+    with workspace(request, Output.of(out, format, force, resume)) as space:
+        design = _Design(chosen, counts, runs, tests, space.seed)
+        step = max(1, _learners_at_once(design) // puzzle.children)
+        work = Work(len(counts) * design.classes, step, lambda span: partial(_part, design, span))
+        complete(work, space, Workers(1), progress, take)
+        table = pd.DataFrame([_row(design, *point) for point in zip(counts, sums, strict=True)])
+        as_in_the_paper = puzzle.classic and (puzzle.children, mapping.name) == (5, "paper")
+        table.attrs = about | {"seed": space.seed, "paper": as_in_the_paper}
+        space.publish(table)
     return table
 
 
-def _points(
-    settings: Settings, counts: Array, runs: int, trained: int, tests: int, seed: int
-) -> pd.DataFrame:
-    """The rows for some lesson counts. A run keeps its start and its earlier lessons throughout."""
-    keys = np.tile(child_keys(seed, np.arange(trained)), len(counts))
+def _learners_at_once(design: _Design) -> int:
+    width = design.settings.chosen_mapping.width(design.settings.puzzle)
+    return max(1, _NUMBERS_AT_ONCE // ((int(design.counts[-1]) + design.tests) * width))
+
+
+def _row(design: _Design, lessons: int, values: Array) -> Row:
+    sums, runs, tests = dict(zip(_SUMS, values.tolist(), strict=True)), design.runs, design.tests
+    error = sums["wrong"] / (runs * tests)
+    low, high = student_from_sums(sums["wrong"], sums["wrong_squared"], runs)
+    low, high = rate_interval((low / tests, high / tests), error, runs * tests)
+    row = {"lessons": lessons, "error": error, "error_low": low, "error_high": high}
+    for kind in _KINDS:
+        tried = sums[f"tried_{kind}"]
+        row[f"error_{kind}"] = sums[f"wrong_{kind}"] / tried if tried else np.nan
+    return row | {"solved": sums["solved"] / sums["games"]}
+
+
+def _part(design: _Design, span: range) -> bytes:
+    """Train and test some classes. A run keeps its start and its earlier lessons at every point."""
+    settings, size = design.settings, design.settings.puzzle.children
+    point, run = np.divmod(np.arange(span.start * size, span.stop * size), design.classes * size)
+    keys, lessons = child_keys(design.seed, run), design.counts[point]
     course = enrol(
         settings.puzzle, settings.chosen_mapping, keys, settings.hidden, settings.learner
     )
-    lessons = counts.repeat(trained)
     RandomTeacher(lessons).teach(course)
-    results = _test(course, lessons, tests)
-    answers, wrong, unseen = (
-        part.reshape(len(counts), trained, tests)[:, :runs] for part in results
-    )
-
-    def error_among(chosen: Array) -> Array:
-        tried = chosen.sum(axis=(1, 2))
-        return np.where(tried > 0, (wrong & chosen).sum(axis=(1, 2)) / tried.clip(1), np.nan)
-
-    low, high = rate_interval(wrong.mean(axis=2), runs * tests)
-    return pd.DataFrame(
-        {"lessons": counts, "error": wrong.mean(axis=(1, 2)), "error_low": low, "error_high": high}
-        | {f"error_{word}": error_among(answers == code) for code, word in enumerate(WORDS)}
-        | {"error_unseen": error_among(unseen)}
-        | {"solved": _solved(settings, course, seed).reshape(len(counts), -1).mean(axis=1)}
-    )
+    each = {name: np.zeros(len(keys), np.int64) for name in _SUMS}
+    tested, at_once = np.flatnonzero(run < design.runs), _learners_at_once(design)
+    for start in range(0, len(tested), at_once):
+        for syllabus, who in course.by_syllabus(tested[start : start + at_once]):
+            for name, values in _test(course, syllabus, who, lessons[who], design.tests).items():
+                each[name][who] = values
+    solved = _solved(settings, course, design.seed, span.start)
+    each["solved"][::size], each["games"][::size] = solved.sum(axis=1), solved.shape[1]
+    sums = pd.DataFrame(each).groupby(point).sum()
+    return json.dumps([int(point[0]), sums.to_numpy().tolist()]).encode()
 
 
-def _test(course: Course, lessons: Array, tests: int) -> tuple[Array, Array, Array]:
-    """(learners, tests): the correct answer, whether it was missed, and whether it was new."""
-    answers = np.empty((len(lessons), tests), np.int8)
-    wrong, unseen = np.empty((2, len(lessons), tests), bool)
-    for syllabus, who in course.by_syllabus():
-        draws = chance.key(course.keys[who, None], "test", lessons[who, None], np.arange(tests))
-        inputs, correct = syllabus.sample(draws.ravel())
-        said = read(course.learners.predict(who.repeat(tests), inputs))
-        answers[who], wrong[who] = correct.reshape(-1, tests), (said != correct).reshape(-1, tests)
-        owner, taught = lesson_keys(course.keys[who], lessons[who])
-        known = pd.Index(chance.key(who[owner], syllabus.names(taught)))
-        tried = pd.Index(chance.key(who.repeat(tests), syllabus.names(draws.ravel())))
-        unseen[who] = ~tried.isin(known).reshape(-1, tests)
-    return answers, wrong, unseen
+def _test(
+    course: Course, syllabus: Syllabus, who: Array, lessons: Array, tests: int
+) -> dict[str, Array]:
+    """For each learner, how many situations of each kind it met, and how many it missed."""
+    draws = chance.key(course.keys[who, None], "test", lessons[:, None], np.arange(tests)).ravel()
+    inputs, correct = syllabus.sample(draws)
+    said = course.learners.thresholds.read(course.learners.predict(who.repeat(tests), inputs))
+    answers, wrong = correct[:, 0], said[:, 0] != correct[:, 0]
+    owner, taught = lesson_keys(course.keys[who], lessons)
+    known = pd.Index(chance.key(who[owner], syllabus.names(taught)))
+    tried = pd.Index(chance.key(who.repeat(tests), syllabus.names(draws)))
+    kinds = {word: answers == code for code, word in enumerate(WORDS)}
+    marks = {"wrong": wrong}
+    for kind, among in (kinds | {"unseen": ~tried.isin(known)}).items():
+        marks |= {f"tried_{kind}": among, f"wrong_{kind}": among & wrong}
+    counts = {name: marked.reshape(-1, tests).sum(axis=1) for name, marked in marks.items()}
+    return counts | {"wrong_squared": counts["wrong"] ** 2}
 
 
 class _Seated(NamedTuple):
@@ -152,7 +196,7 @@ class _Classes(Mind):
         return outputs.reshape(memory.learner.shape)
 
 
-def _solved(settings: Settings, course: Course, seed: int) -> Array:
+def _solved(settings: Settings, course: Course, seed: int, first_class: int) -> Array:
     """(classes, deals): whether each class of consecutive learners solves each deal."""
     puzzle = settings.puzzle
     few = 2**puzzle.children <= GAMES
@@ -164,6 +208,8 @@ def _solved(settings: Settings, course: Course, seed: int) -> Array:
             settings.chosen_mapping, course.learners, games // len(deals) * puzzle.children
         )
         mud = deals[games % len(deals)]
-        played = play_games(puzzle, seat(settings, mind, seed), mud, seed, games + 1)
+        played = play_games(
+            puzzle, seat(settings, mind, seed), mud, seed, first_class * len(deals) + games + 1
+        )
         solved.append(judge(played, reasoner(puzzle).textbook(mud), mud).solved)
     return np.concatenate(solved).reshape(-1, len(deals))

@@ -10,10 +10,11 @@ from environment.lineup import line_up, seat
 from environment.settings import Settings, refuse_other_minds
 from learners.progress import Progress, quietly
 from learners.teachers.play import PlayTeacher
-from logic.chance import settle_seed
 from logic.mind import Mind
 from muddylab.experiments.games import Deals, play_deals
-from muddylab.experiments.results import provenance, reserve_files, write_files
+from muddylab.experiments.output import Output
+from muddylab.experiments.resuming import Request
+from muddylab.experiments.workspace import workspace
 
 
 def emergence(
@@ -21,6 +22,7 @@ def emergence(
     *,
     seed: int | None = None,
     out: str | Path | None = None,
+    format: str | None = None,
     force: bool = False,
     progress: Progress = quietly,
     **settings: Any,
@@ -34,29 +36,27 @@ def emergence(
 
     def judge(mind: Mind) -> None:
         deals = Deals.of(chosen.puzzle, "all")
-        played = list(play_deals(seat(chosen, mind, settled), deals, settled))
+        played = list(play_deals(seat(chosen, mind, space.seed), deals, space.seed))
         muddy = np.concatenate([one.mud.sum(axis=1) for one in played])
         textbook = np.concatenate([one.scores.textbook for one in played])
-        generation = len(rows) // children + 1
-        for count in range(1, children + 1):
+        generation = len(rows) // size + 1
+        for count in range(1, size + 1):
             share = float(textbook[muddy == count].mean())
             rows.append({"generation": generation, "muddy_count": count, "textbook": share})
 
     chosen = Settings.of(children=children, teacher=PlayTeacher(judge), **settings)
-    settled = settle_seed(seed)
-    reserve_files(out, ["emergence.csv", "emergence.png"], force)
-    trained = line_up(chosen, settled, progress).trained
-    assert trained is not None
-    table = pd.DataFrame(rows)
-    about = {"children": children, "mapping": trained.mapping.name}
-    table.attrs = about | {
-        "seed": settled,
-        "verified": trained.verified,
-        "generations": len(rows) // children,
-    }
-    if out is not None:
-        from muddylab.plots.emergence import draw_emergence
-
-        files = {"emergence.csv": table, "emergence.png": draw_emergence(table)}
-        write_files(out, files | {"run.json": provenance("emergence", settled, settings | about)})
+    size = chosen.puzzle.children
+    request = Request("emergence", settings | {"children": size}, seed)
+    with workspace(request, Output.of(out, format, force)) as space:
+        trained = line_up(chosen, space.seed, progress).trained
+        assert trained is not None
+        table = pd.DataFrame(rows)
+        table.attrs = {
+            "children": size,
+            "mapping": trained.mapping.name,
+            "seed": space.seed,
+            "verified": trained.verified,
+            "generations": len(rows) // size,
+        }
+        space.publish(table)
     return table

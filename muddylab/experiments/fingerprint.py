@@ -1,55 +1,138 @@
-"""Telling whether two requests are the same experiment."""
+"""Telling whether two requests are the same experiment.
+
+Settings and files can be compared. A user's own code cannot, since it may read anything, so it is
+only named here, and its work is reused only when the user asks for that.
+"""
 
 import hashlib
 import json
-import secrets
-from functools import partial
-from types import CodeType, FunctionType
+import re
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from environment.settings import Settings
+from agents.temperaments import TEMPERAMENTS
+from environment.settings import MINDS, Settings
+from learners.listeners import LISTENERS
+from learners.mappings import MAPPINGS
+from learners.networks import Networks
+from learners.teachers import TEACHERS
+from learners.training import TrainedClass
+from muddylab.experiments.record import PACKAGES
+
+REGISTRIES: dict[str, dict[str, Any]] = {
+    "mind": MINDS,
+    "mapping": MAPPINGS,
+    "teacher": TEACHERS,
+    "temperament": TEMPERAMENTS,
+    "listener": LISTENERS,
+}
+"""Where users can add their own parts, by the setting that names them."""
+
+_LONGEST_SHOWN = 64
+_CASE_MATTERS = ("learner", "announce", "puzzle", "trained", "rules")
 
 
 def fingerprint(settings: Settings) -> dict[str, Any]:
-    """The settings by what they mean: a file by its contents, an object by its code and state."""
+    """The settings by what they mean: a file by its contents, and an object by its name."""
     puzzle = settings.puzzle
-    meaning = settings.given | {
+    meaning = {name: label(name, value) for name, value in settings.given.items()} | {
         "children": puzzle.children,
-        "sight": puzzle.sees,
+        "sight": _digest(puzzle.sees),
         "announce": str(puzzle.announcement),
-        "turns": puzzle.turns,
-        "temperament": settings.temperaments,
-        "trained": settings.saved and (settings.saved.mapping.name, settings.saved.learners),
-        "rules": settings.program and [settings.program.text],
+        "turns": _digest(puzzle.turns),
+        "temperament": _digest(settings.temperaments),
+        "trained": settings.saved and _digest(_class_contents(settings.saved)),
+        "rules": settings.program and _digest([settings.program.text]),
+        "registered": {name: _full_name(part) for name, part in _registered(settings)} or None,
     }
-    return {name: _digest(value) for name, value in meaning.items() if value is not None}
+    return {name: value for name, value in meaning.items() if value is not None}
 
 
-def _digest(value: Any) -> Any:
-    if isinstance(value, str | int | float):
-        return value.strip().lower() if isinstance(value, str) else value
-    try:
-        text = json.dumps(value, default=_describe, skipkeys=True)
-    except (ValueError, RecursionError):
-        return secrets.token_hex()  # What refers to itself cannot be compared, so never matches.
-    return text if len(text) <= 64 else hashlib.sha256(text.encode()).hexdigest()
+def own_code(settings: Settings) -> set[str]:
+    """The settings through which a user's own code takes part, by name or as an object."""
+    passed = {name: settings.given.get(name) for name in (*REGISTRIES, "learner")}
+    passed["temperament"] = list(settings.temperaments.values())
+    found = {name for name, value in passed.items() if not _is_text(value)}
+    found |= {name for name, part in _registered(settings) if not _is_built_in(part)}
+    if saved := settings.saved:
+        plain = isinstance(saved.learners, Networks) and _is_built_in(type(saved.mapping))
+        if not plain:
+            found.add("trained")
+    return {name.split()[0] for name in found}
 
 
-def _describe(thing: Any) -> Any:
-    if isinstance(thing, np.ndarray | np.generic):
-        return hashlib.sha256(thing.tobytes()).hexdigest()
-    if isinstance(thing, partial):
-        return [thing.func, thing.args, thing.keywords]
-    if isinstance(thing, CodeType):
-        return [thing.co_code.hex(), thing.co_names, thing.co_consts]
-    if isinstance(thing, FunctionType):
-        cells = zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True)
-        closed = [cell.cell_contents for name, cell in cells if name != "__class__"]
-        return [thing.__code__, thing.__defaults__, closed]
-    if isinstance(thing, type):
-        scripted = thing.__module__ == "__main__" or "<locals>" in thing.__qualname__
-        own = {name: part for name, part in vars(thing).items() if not name.startswith("_")}
-        return [thing.__qualname__, own if scripted else None]
-    return [type(thing), getattr(thing, "__dict__", None)]
+def label(setting: str, value: Any) -> Any:
+    """A setting's value as tables and records show it."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, int | float) or value is None:
+        return value
+    if isinstance(value, str):
+        if setting in ("sight", "hearing") and Path(value).suffix:
+            return value
+        text = " ".join(value.split())
+        counting = re.fullmatch(r"(at least|at most|exactly) \w+|none", text.lower())
+        return text if setting in _CASE_MATTERS and not counting else text.lower()
+    if isinstance(value, dict | list | tuple):
+        return json.dumps(value, default=lambda part: label(setting, part), skipkeys=True)
+    if " at 0x" in str(value) or isinstance(value, type):
+        return getattr(value, "__name__", type(value).__name__)
+    return " ".join(str(value).split())
+
+
+def _registered(settings: Settings) -> Iterator[tuple[str, Any]]:
+    """Each registered part that the settings use, as ("mind rules", RulesMind)."""
+    used: dict[str, list[Any]] = {
+        "mind": [settings.mind_name],
+        "listener": [settings.listener],
+        "temperament": list(settings.temperaments.values()),
+    }
+    if settings.ready_mind is None:
+        used["mapping"] = [settings.mapping or settings.chosen_mapping.name]
+        used["teacher"] = [settings.teacher or ("tutor" if settings.lessons is None else "random")]
+    for setting, values in used.items():
+        for text in sorted({value.strip().lower() for value in values if isinstance(value, str)}):
+            name = re.split(r"[\s:=]", text)[0] if setting == "temperament" else text
+            if name in REGISTRIES[setting]:
+                yield f"{setting} {name}", REGISTRIES[setting][name]
+
+
+def _is_text(value: Any) -> bool:
+    values = value if isinstance(value, list) else [value]
+    return all(one is None or isinstance(one, str) for one in values)
+
+
+def _is_built_in(part: Any) -> bool:
+    """Whether this is one of muddylab's own classes or functions."""
+    return hasattr(part, "__qualname__") and part.__module__.partition(".")[0] in PACKAGES
+
+
+def _full_name(part: Any) -> str:
+    return str(getattr(part, "__qualname__", type(part).__name__))
+
+
+def _class_contents(trained: TrainedClass) -> list[Any]:
+    weights = hashlib.sha256()
+    if isinstance(trained.learners, Networks):
+        for child in range(trained.puzzle.children):
+            for layer in trained.learners.layers(child):
+                weights.update(np.asarray(layer).tobytes())
+    program = getattr(trained.mapping, "program", None)
+    return [
+        trained.mapping.name,
+        program and program.text,
+        trained.seed,
+        trained.lessons,
+        trained.mind.thresholds,
+        weights.hexdigest(),
+    ]
+
+
+def _digest(value: Any) -> str | None:
+    if value is None:
+        return None
+    text = json.dumps(value, default=lambda part: label("", part))
+    return text if len(text) <= _LONGEST_SHOWN else hashlib.sha256(text.encode()).hexdigest()

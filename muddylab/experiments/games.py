@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,28 +22,38 @@ MAX_GAMES = 10**9
 
 @dataclass(frozen=True, eq=False)
 class Deals:
-    """Which games to play, numbered from 1: `count` random ones, or all those `listed`."""
+    """Which games to play, numbered from 1: `count` random ones, or `every` possible one."""
 
     puzzle: Puzzle
     count: int
     muddy_count: int | None = None
-    listed: Array | None = None
+    every: bool = False
 
     @classmethod
     def of(cls, puzzle: Puzzle, games: int | str, muddy_count: int | None = None) -> Self:
         """`games` is a number, or "all" for every possible deal once."""
         if muddy_count is not None:
-            puzzle.check_count(whole("muddy_count", muddy_count, 0, puzzle.children))
-        if not (isinstance(games, str) and games.strip().lower() == "all"):
-            return cls(puzzle, whole("games", games, 1, MAX_GAMES), muddy_count)
-        mud = puzzle.every_deal()
-        mud = mud if muddy_count is None else mud[mud.sum(axis=1) == muddy_count]
-        return cls(puzzle, len(mud), muddy_count, np.packbits(mud, axis=1))
+            muddy_count = whole("muddy_count", muddy_count, 0, puzzle.children)
+            puzzle.check_count(muddy_count)
+        if isinstance(games, str) and games.strip().lower() == "all":
+            return cls(puzzle, _count_deals(puzzle, muddy_count), muddy_count, every=True)
+        return cls(puzzle, whole("games", games, 1, MAX_GAMES), muddy_count)
 
     def mud(self, seed: int, games: Array) -> Array:
-        if self.listed is None:
-            return self.puzzle.deal(seed, games, self.muddy_count)
-        return np.unpackbits(self.listed[games - 1], axis=1, count=self.puzzle.children).view(bool)
+        if self.every:
+            return _list_deals(self.puzzle, self.muddy_count).take(games - 1, axis=0)
+        return self.puzzle.deal(seed, games, self.muddy_count)
+
+
+@lru_cache(maxsize=2)  # A list can take 20 MB, and a plan can have thousands of combinations.
+def _list_deals(puzzle: Puzzle, muddy_count: int | None) -> Array:
+    mud = puzzle.every_deal()
+    return mud if muddy_count is None else mud[mud.sum(axis=1) == muddy_count]
+
+
+@lru_cache(maxsize=256)
+def _count_deals(puzzle: Puzzle, muddy_count: int | None) -> int:
+    return len(_list_deals(puzzle, muddy_count))
 
 
 class Played(NamedTuple):

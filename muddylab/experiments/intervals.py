@@ -1,7 +1,6 @@
 """95% confidence intervals."""
 
 import numpy as np
-from scipy.special import stdtrit
 
 from logic.answers import Array, Batch
 
@@ -18,16 +17,23 @@ def wilson(rate: Batch, trials: Batch) -> tuple[Batch, Batch]:
 
 def student(values: Array) -> tuple[Batch, Batch]:
     """Student's interval for the mean along the last axis; NaN for fewer than two values."""
-    count = values.shape[-1]
-    if count < 2:
-        blank = np.full(values.shape[:-1], np.nan)
-        return blank, blank
-    reach = stdtrit(count - 1, 0.975) * values.std(axis=-1, ddof=1) / np.sqrt(count)
-    return values.mean(axis=-1) - reach, values.mean(axis=-1) + reach
+    return _student(values.mean(axis=-1), values.var(axis=-1), values.shape[-1])
 
 
-def rate_interval(rates: Array, trials: Batch) -> tuple[Batch, Batch]:
-    """For the mean of replicates' rates: Student's interval, but never narrower than Wilson's on
-    all their `trials`, since replicates that happen to agree do not make a rate certain."""
-    (low, high), (least, most) = student(rates), wilson(rates.mean(axis=-1), trials)
+def student_from_sums(total: int, squares: int, count: int) -> tuple[Batch, Batch]:
+    """Student's interval for the mean of whole numbers, from their sum and sum of squares."""
+    return _student(total / count, (squares * count - total**2) / count**2, count)
+
+
+def _student(mean: Batch, variance: Batch, count: int) -> tuple[Batch, Batch]:
+    from scipy.special import stdtrit
+
+    reach = stdtrit(count - 1, 0.975) * np.sqrt(variance / (count - 1)) if count > 1 else np.nan
+    return mean - reach, mean + reach
+
+
+def rate_interval(student: tuple[Batch, Batch], rate: Batch, trials: Batch) -> tuple[Batch, Batch]:
+    """For the mean of replicates' rates: `student`'s interval, but never narrower than Wilson's
+    on all their `trials`, since replicates that happen to agree do not make a rate certain."""
+    (low, high), (least, most) = student, wilson(rate, trials)
     return np.fmin(low, least).clip(0, 1), np.fmax(high, most).clip(0, 1)

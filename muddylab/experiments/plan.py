@@ -3,32 +3,40 @@
 import json
 import math
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from environment.files import read_text
 from environment.settings import Settings, unused_by
+from environment.storage import load_class
 from logic.chance import MAX_SEED
-from logic.errors import BadInput, UnknownName, unknown
+from logic.errors import BadInput, UnknownName, fraction, read_whole, unknown, whole
+from logic.numbering import RANGE_SIGN, parse_numbers
+from muddylab.experiments.fingerprint import label
 from muddylab.experiments.games import Deals
 
 MAX_CELLS = 10_000
 MAX_RUNS = 1_000_000
 AXES = (*(field.name for field in fields(Settings)), "muddy_count", "games")
-_FILES = ("sight", "trained", "rules")
+_WHOLE = ("children", "lessons", "hidden", "muddy_count", "games")
+_SHARES = ("slip", "loss", "misread")
+_WRITTEN_AS_TEXT = {"turns": "1,2,3", "thresholds": "0.25,0.75"}
+_NAMES_OR_FILES = ("sight", "hearing", "puzzle")
 
 
 class _Options(BaseModel):
     model_config = ConfigDict(strict=True)
 
     title: str = ""
-    seed: int | None = Field(None, ge=0, le=MAX_SEED)
-    replicates: int = Field(5, ge=1, le=MAX_RUNS)
+    seed: int | None = None
+    replicates: int = 5
     skip_refused: bool = False
 
 
@@ -58,9 +66,15 @@ def load_plan(given: str | Path | dict[str, Any]) -> Plan:
         return _plan(given, Path(), None)
     text = read_text(given, "plan", megabytes=1)
     try:
-        return _plan(tomllib.loads(text), Path(given).parent, text)
+        data = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{given} is not valid TOML: {error}.") from None
+        raise BadInput(
+            f'{given} is not valid TOML: {error}. Text, such as "5%" or "3..6", needs quotes.'
+        ) from None
+    except ValueError:
+        raise BadInput(f"{given} holds a number that is too long to read.") from None
+    try:
+        return _plan(data, Path(given).parent, text)
     except BadInput as error:
         raise BadInput(f"{given}: {error}") from None
 
@@ -72,27 +86,20 @@ def _plan(data: dict[str, Any], folder: Path, text: str | None) -> Plan:
     for key in entries:
         if key not in AXES and key not in _Options.model_fields:
             raise unknown("key", key, [*AXES, *_Options.model_fields])
-    try:
-        options = _Options.model_validate(entries)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise BadInput(f"{first['loc'][0]}: {first['msg']}, not {first['input']!r}.") from None
-    axes = {
-        key: list(value) if isinstance(value, list | tuple | range | np.ndarray) else [value]
-        for key, value in entries.items()
-        if key in AXES
-    }
+    options = _read_options(entries)
+    axes = {key: _read_axis(key, value) for key, value in entries.items() if key in AXES}
     _check_axes(axes, options.replicates)
 
     cells: dict[str, Cell] = {}
     refusals: list[str] = []
+    load_once = cache(load_class)
     for values in product(*axes.values()):
         chosen = _applicable(dict(zip(axes, values, strict=True)), axes)
-        labels = {key: _label(value) for key, value in chosen.items()}
+        labels = {key: label(key, value) for key, value in chosen.items()}
         if (name := json.dumps(labels)) in cells:
             continue
         try:
-            cells[name] = _cell(labels, chosen, folder)
+            cells[name] = _cell(labels, chosen, folder, load_once)
         except BadInput as error:
             where = ", ".join(f"{k} = {v}" for k, v in labels.items() if len(axes[k]) > 1)
             refusals.append(f"With {where}: {error}" if where else str(error))
@@ -108,18 +115,54 @@ def _plan(data: dict[str, Any], folder: Path, text: str | None) -> Plan:
     return Plan(options, varied, list(cells.values()), refusals, text)
 
 
+def _read_options(entries: dict[str, Any]) -> _Options:
+    numbers = {
+        key: whole(key, entries[key], low, high)
+        for key, low, high in (("seed", 0, MAX_SEED), ("replicates", 1, MAX_RUNS))
+        if entries.get(key) is not None
+    }
+    try:
+        return _Options.model_validate(entries | numbers)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadInput(f"{first['loc'][0]}: {first['msg']}.") from None
+
+
+def _read_axis(key: str, given: Any) -> list[Any]:
+    """The values to cross. Numbers typed as text become numbers, and "3..6" becomes four."""
+    listed = given if isinstance(given, list | tuple | range | np.ndarray) else [given]
+    if len(listed) > MAX_CELLS:
+        raise BadInput(f"{key} lists {len(listed):,} values; the limit is {MAX_CELLS:,}.")
+    values: list[Any] = []
+    for value in listed:
+        if isinstance(value, int) and abs(value) > MAX_SEED:
+            raise BadInput(f"{key} holds a number that is too long to read.")
+        if key in _WRITTEN_AS_TEXT and isinstance(value, int | float):
+            raise BadInput(
+                f"A list gives the values to cross, so write {key} as text: "
+                f'{key} = "{_WRITTEN_AS_TEXT[key]}".'
+            )
+        if value is None or (key, _word(value)) == ("games", "all"):
+            values.append(value)
+        elif key in _SHARES:
+            values.append(fraction(key, value))
+        elif key not in _WHOLE:
+            values.append(value)
+        elif isinstance(value, str) and len(RANGE_SIGN.split(value.strip(" -"))) == 2:
+            values += parse_numbers(value, key)
+        else:
+            values.append(read_whole(key, value))
+    return values
+
+
 def _check_axes(axes: dict[str, list[Any]], replicates: int) -> None:
     if not axes:
         raise BadInput("The plan gives no settings. Start with a line such as children = [3, 5].")
     for key, values in axes.items():
         if not values:
             raise BadInput(f"{key} is an empty list.")
-        if len({str(_label(value)) for value in values}) < len(values):
+        if len({str(label(key, value)) for value in values}) < len(values):
             raise BadInput(f"{key} lists one value twice, or two objects that print alike.")
-    if any(isinstance(order, int) for order in axes.get("turns", [])):
-        raise BadInput(
-            'A list gives the values to cross, so write an order as text: turns = "1,2,3".'
-        )
     combinations = math.prod(map(len, axes.values()))
     if combinations > MAX_CELLS or combinations * replicates > MAX_RUNS:
         raise BadInput(
@@ -138,10 +181,17 @@ def _applicable(chosen: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str,
     return {key: value for key, value in chosen.items() if key not in unused}
 
 
-def _cell(labels: dict[str, Any], chosen: dict[str, Any], folder: Path) -> Cell:
+def _cell(
+    labels: dict[str, Any], chosen: dict[str, Any], folder: Path, load: Callable[[Path], Any]
+) -> Cell:
     given = {key: value for key, value in chosen.items() if key not in ("games", "muddy_count")}
-    for key in _FILES:
-        if isinstance(name := given.get(key), str) and Path(name).suffix and "{" not in name:
+    for key, name in given.items():
+        if not isinstance(name, str):
+            continue
+        names_a_file = key in _NAMES_OR_FILES and "{" not in name and Path(name).stem != name
+        if key == "trained":
+            given[key] = load(folder / name)
+        elif key == "rules" or names_a_file:
             given[key] = folder / name
     settings = Settings.of(**given)
     deals = Deals.of(settings.puzzle, chosen.get("games", 1000), chosen.get("muddy_count"))
@@ -150,16 +200,3 @@ def _cell(labels: dict[str, Any], chosen: dict[str, Any], folder: Path) -> Cell:
 
 def _word(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else None
-
-
-def _label(value: Any) -> Any:
-    """A value as the results table shows it."""
-    if isinstance(value, str):
-        return value if Path(value).suffix else " ".join(value.lower().split())
-    if isinstance(value, int | float) or value is None:
-        return value
-    if isinstance(value, dict | list | tuple):
-        return json.dumps(value, default=_label)
-    if " at 0x" in str(value) or isinstance(value, type):
-        return getattr(value, "__name__", type(value).__name__)
-    return value.item() if hasattr(value, "item") else str(value)

@@ -1,80 +1,106 @@
-"""Running many independent runs to one table, and going on after any interruption."""
+"""The one loop that does an experiment's work, keeps it, and goes on after any interruption."""
 
 import json
-import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from environment.files import write_text
 from learners.progress import Progress
 from logic.errors import Failed
-from muddylab.experiments.results import write_files
-from muddylab.experiments.workers import Workers
+from muddylab.experiments.workers import Failure, Job, Workers
 from muddylab.experiments.workspace import Workspace
 
 Run = TypeVar("Run")
 Row = dict[str, Any]
 
-_MOST_CHUNKS = 256
+_ENOUGH_PARTS = 256  # To keep every worker busy to the end.
+_MOST_RUNS_IN_A_PART = 64
 
 
 class RunsFailed(Failed):
     """Some of the work failed. The rest is kept, and the same call tries the failures again."""
 
 
+class Work(NamedTuple):
+    """`total` numbered items, of which one `job` does a span of up to `step`."""
+
+    total: int
+    step: int
+    job: Callable[[range], Job]
+
+
+def complete(
+    work: Work,
+    space: Workspace,
+    where: Workers,
+    progress: Progress,
+    take: Callable[[range, bytes], None],
+    failed: Callable[[int, Failure], None] | None = None,
+) -> None:
+    """Hand `take` the result of every span, in no set order: those kept, and then the rest.
+
+    `failed` is told of each item that fails. Without it, the first failure raises `RunsFailed`.
+    """
+    kept = []
+    for span, data in space.parts.read():
+        kept.append(span)
+        take(span, data)
+    done = sum(map(len, kept))
+    left: Iterable[range] = _gaps(kept, work) if done < work.total else []
+    while left:
+        jobs, alone = ((span, work.job(span)) for span in left), []
+        with closing(where.run(jobs, space.note_worker)) as results:
+            for span, result in results:
+                if not isinstance(result, Failure):
+                    space.parts.keep(span, result)
+                    take(span, result)
+                elif failed is None:
+                    raise RunsFailed(result.cause) from result.error
+                elif len(span) == 1:
+                    failed(span.start, result)
+                else:
+                    alone += [range(item, item + 1) for item in span]  # To find which one fails.
+                    continue
+                done += len(span)
+                progress(done, work.total)
+        left = alone
+
+
+def _gaps(kept: list[range], work: Work) -> Iterator[range]:
+    """The spans that are still to do, made only as they are needed."""
+    position = 0
+    for span in (*kept, range(work.total, work.total)):
+        for start in range(position, span.start, work.step):
+            yield range(start, min(start + work.step, span.start))
+        position = span.stop
+
+
 def run_all(
     space: Workspace,
-    work: Callable[[Run], Row],
+    row_of: Callable[[Run], Row],
     runs: Sequence[Run],
     where: Workers,
     progress: Progress,
+    may_fail: bool = True,
 ) -> list[Row]:
     """Each run's row, in order.
 
-    A run that failed has only a `failure` in its row, and is tried again the next time.
+    If runs `may_fail`, one that did has only a `failure` in its row, and is tried again next time.
     """
     rows: dict[int, Row] = {}
-    for part in space.parts.glob("*.json"):
-        rows |= {int(index): row for index, row in json.loads(part.read_bytes()).items()}
-    left = [(index, run) for index, run in enumerate(runs) if index not in rows]
-    if left:
-        (space.parts / "reported").unlink(missing_ok=True)
-    size = 1 + len(left) // _MOST_CHUNKS
-    chunks = [left[start : start + size] for start in range(0, len(left), size)]
-    while chunks:
-        todo, chunks = chunks, []
-        for chunk, result in where.run(partial(_run_chunk, work), todo):
-            if not isinstance(result, BaseException):
-                rows |= result
-                finished = {index: row for index, row in result.items() if "failure" not in row}
-                write_text(space.parts / f"{secrets.token_hex(8)}.json", json.dumps(finished))
-            elif len(chunk) == 1:
-                rows[chunk[0][0]] = _failure(result)
-            else:
-                chunks += [[one] for one in chunk]  # To find which of them kills its worker.
-            progress(len(rows), len(runs))
+
+    def take(span: range, data: bytes) -> None:
+        rows.update(zip(span, json.loads(data), strict=True))
+
+    def failed(index: int, failure: Failure) -> None:
+        rows[index] = {"failure": failure.cause}
+
+    step = min(1 + len(runs) // _ENOUGH_PARTS, _MOST_RUNS_IN_A_PART)
+    work = Work(len(runs), step, lambda span: partial(_rows, row_of, runs[span.start : span.stop]))
+    complete(work, space, where, progress, take, failed if may_fail else None)
     return [rows[index] for index in range(len(runs))]
 
 
-def report(space: Workspace, files: dict[str, Callable[[], Any]]) -> None:
-    """Write the results. Those of a run that was already complete are left as they are."""
-    complete = (space.parts / "reported").exists()
-    for name, make in files.items():
-        if not (complete and (space.folder / name).exists()):
-            write_files(space.folder, {name: make()})
-    (space.parts / "reported").touch()
-
-
-def _run_chunk(work: Callable[[Run], Row], chunk: list[tuple[int, Run]]) -> dict[int, Row]:
-    rows = {}
-    for index, run in chunk:
-        try:
-            rows[index] = work(run)
-        except Exception as error:
-            rows[index] = _failure(error)
-    return rows
-
-
-def _failure(error: BaseException) -> Row:
-    return {"failure": f"{type(error).__name__}: {error}"}
+def _rows(row_of: Callable[[Run], Row], runs: Sequence[Run]) -> bytes:
+    return json.dumps([row_of(run) for run in runs]).encode()

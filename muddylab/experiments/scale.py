@@ -23,9 +23,11 @@ from logic.errors import BadInput, whole
 from logic.muddy import MuddyChildren
 from logic.numbering import Numbers, parse_numbers
 from logic.puzzle import MAX_CHILDREN
-from muddylab.experiments.fingerprint import fingerprint
+from muddylab.experiments.fingerprint import fingerprint, own_code
 from muddylab.experiments.games import Deals, game_rates, measure
-from muddylab.experiments.runs import Row, report, run_all
+from muddylab.experiments.output import Output
+from muddylab.experiments.resuming import Request
+from muddylab.experiments.runs import Row, run_all
 from muddylab.experiments.workers import Workers
 from muddylab.experiments.workspace import workspace
 
@@ -72,6 +74,9 @@ def scale(
     slip: float | None = None,
     seed: int | None = None,
     out: str | Path | None = None,
+    format: str | None = None,
+    force: bool = False,
+    resume: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = quietly,
@@ -95,12 +100,14 @@ def scale(
         whole("games", games, 1, 10**6),
         {"temperament": temperament, "slip": slip},
     )
-    whole("replicates", replicates, 1, 1000)
+    replicates = whole("replicates", replicates, 1, 1000)
     checked = [Settings.of(children=size, **limits.unreliable) for size in sizes]
     where = Workers(workers, scheduler)
-    request = limits._asdict() | {"children": sizes, "replicates": replicates}
-    request["unreliable"] = fingerprint(checked[0])["temperament"]
-    with workspace(out, "scale", request, seed) as space:
+    details = limits._asdict() | {"children": sizes, "replicates": replicates, "unreliable": "{}"}
+    if any(settings.temperaments for settings in checked):
+        details["unreliable"] = [fingerprint(settings) for settings in checked]
+    request = Request("scale", details, seed, set().union(*map(own_code, checked)))
+    with workspace(request, Output.of(out, format, force, resume)) as space:
         runs = [
             _Run(
                 study,
@@ -115,24 +122,16 @@ def scale(
             for study, mapping, teacher in _ARMS
             for replicate in range(replicates)
         ]
-        rows = run_all(space, _run, runs, where, progress)
+        table = space.stored
+        if table is None:
+            rows = run_all(space, _run, runs, where, progress)
 
-        from muddylab.experiments.summary import summarise, tidy
-        from muddylab.plots.scale import draw_scale
+            from muddylab.experiments.summary import tidy
 
-        table = tidy([dict(zip(_Run._fields[:-1], run, strict=False)) for run in runs], rows)
-        table = table.sort_values(["study", "children"], kind="stable", ignore_index=True)
-        table.attrs = {
-            "seed": space.seed,
-            "budget": budget,
-            "cap": cap,
-            "sample": sample,
-            "games": games,
-        }
-        if out is not None:
-            summary = summarise(table)
-            files = {"results.csv": lambda: table, "summary.csv": lambda: summary}
-            report(space, files | {"scale.png": lambda: draw_scale(summary)})
+            table = tidy([dict(zip(_Run._fields[:-1], run, strict=False)) for run in runs], rows)
+            table = table.sort_values(["study", "children"], kind="stable", ignore_index=True)
+        table.attrs = {"seed": space.seed} | dict(zip(_Limits._fields[:4], limits, strict=False))
+        space.publish(table)
     return table
 
 

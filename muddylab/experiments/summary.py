@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from logic.errors import BadInput
 from muddylab.experiments.intervals import rate_interval, student, wilson
 
 GAME_RATES = ("solved", "textbook", "right", "wrong", "unknown")
@@ -36,16 +37,28 @@ def tidy(labels: list[dict[str, Any]], rows: list[dict[str, Any]]) -> pd.DataFra
 
 
 def summarise(results: pd.DataFrame) -> pd.DataFrame:
-    """For a `sweep` or `scale` table, each combination's means, with `_low` and `_high` edges."""
+    """For a `sweep` or `scale` table, each combination's means, with `_low` and `_high` edges.
+
+    A mean is blank unless every replicate measured it. Those that failed or hit a cap are often
+    the hardest, so a mean of the rest would flatter.
+
+    >>> from muddylab import sweep
+    >>> runs = sweep({"children": [3, 4], "mind": "rules", "games": 10}, workers=1)
+    >>> summarise(runs)[["children", "runs", "solved"]].to_numpy(float).tolist()
+    [[3.0, 5.0, 1.0], [4.0, 5.0, 1.0]]
+    """
+    if "replicate" not in results:
+        raise BadInput("summarise takes the table of runs that sweep or scale returns.")
     by, rows = list(results.columns[: results.columns.get_loc("replicate")]), []
     for values, runs in results.groupby(by, dropna=False, sort=False):
         row: dict[str, Any] = dict(zip(by, values, strict=True))
         row |= {"runs": len(runs), "failed": int(runs["failure"].notna().sum())}
         for name in (*MEASURES, "largest_class"):
             if name in results and results[name].notna().any():
-                sample = runs[name].dropna().to_numpy(float)
-                edges = _interval(name, sample, runs) if len(sample) else (np.nan, np.nan)
-                row[name] = sample.mean() if len(sample) else np.nan
+                sample = runs[name].astype(float).to_numpy()
+                complete = not np.isnan(sample).any()
+                edges = _interval(name, sample, runs) if complete else (np.nan, np.nan)
+                row[name] = sample.mean()
                 row[f"{name}_low"], row[f"{name}_high"] = map(float, edges)
         rows.append(row)
     summary = pd.DataFrame(rows).astype({name: results[name].dtype for name in by})
@@ -57,5 +70,5 @@ def _interval(name: str, sample: Any, runs: pd.DataFrame) -> Any:
     if name == "verified":  # Of classes in a sweep; of the children sampled in `scale`.
         return wilson(sample.mean(), runs["sampled"].sum() if "sampled" in runs else len(sample))
     if name in GAME_RATES:
-        return rate_interval(sample, float(runs.loc[runs[name].notna(), "games_played"].sum()))
+        return rate_interval(student(sample), sample.mean(), float(runs["games_played"].sum()))
     return np.clip(student(sample), 0, 1 if name in ERRORS else None)

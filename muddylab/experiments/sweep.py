@@ -1,23 +1,22 @@
 """Crossing settings, with replicates."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from environment.lineup import line_up
 from learners.progress import Progress, quietly
 from logic.chance import derive_seed
-from muddylab.experiments.fingerprint import fingerprint
+from muddylab.experiments.fingerprint import fingerprint, own_code
 from muddylab.experiments.games import measure
+from muddylab.experiments.output import Output
 from muddylab.experiments.plan import Cell, load_plan
-from muddylab.experiments.runs import Row, report, run_all
+from muddylab.experiments.resuming import Request
+from muddylab.experiments.runs import Row, run_all
 from muddylab.experiments.workers import Workers
 from muddylab.experiments.workspace import workspace
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FIGURES = ("solved", "textbook", "wrong", "rounds", "error", "lessons_given")
 
 
 class _Run(NamedTuple):
@@ -30,6 +29,9 @@ def sweep(
     plan: str | Path | dict[str, Any],
     *,
     out: str | Path | None = None,
+    format: str | None = None,
+    force: bool = False,
+    resume: bool = False,
     seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -37,36 +39,44 @@ def sweep(
 ) -> "pd.DataFrame":
     """Run a plan, and return one row a run. A run that failed has its cause under `failure`.
 
-    With `out`, that folder gets the results, a summary, figures and the plan, and the same call
-    goes on after an interruption. `summarise(table)` gives the summary in Python.
+    Args:
+        plan: a TOML file of settings, or a dictionary with the same keys. Lists are crossed.
+        out: a folder for the results, a summary, figures and the plan, or else one .csv or figure
+            file. After an interruption, the same call goes on from the work that it kept.
+        format: that of the figures: "png" (the default), "pdf" or "svg".
+        force: replace results, and any unfinished work that this call cannot go on with.
+        resume: go on from work done by your own code, which you know has not changed.
+        seed: overrides the plan's. It is drawn if neither gives one.
+        workers, scheduler: how many local workers to use, or a Dask scheduler's address.
+        progress: called with the runs done so far and the runs in all.
+
+    >>> sweep({"mind": ["rules", "exact"], "replicates": 1}, workers=1)["solved"].tolist()
+    [1.0, 1.0]
     """
     checked, where = load_plan(plan), Workers(workers, scheduler)
-    options = checked.options
-    cells = [cell.labels | fingerprint(cell.settings) for cell in checked.cells]
-    request = {"title": options.title, "replicates": options.replicates, "combinations": cells}
-    with workspace(out, "sweep", request, options.seed if seed is None else seed) as space:
-        # Combinations share each replicate's seed, and so its deals, which sharpens comparisons.
-        seeds = [derive_seed(space.seed, replicate) for replicate in range(options.replicates)]
-        runs = [_Run(cell, *numbered) for cell in checked.cells for numbered in enumerate(seeds, 1)]
-        rows = run_all(space, _run, runs, where, progress)
+    options, cells = checked.options, checked.cells
+    combinations = [cell.labels | fingerprint(cell.settings) for cell in cells]
+    request = Request(
+        "sweep",
+        {"replicates": options.replicates, "combinations": combinations},
+        options.seed if seed is None else seed,
+        set().union(*(own_code(cell.settings) for cell in cells)),
+    )
+    with workspace(request, Output.of(out, format, force, resume)) as space:
+        table = space.stored
+        if table is None:
+            # Combinations share each replicate's seed, and so its deals, to sharpen comparisons.
+            seeds = [derive_seed(space.seed, replicate) for replicate in range(options.replicates)]
+            runs = [_Run(cell, *numbered) for cell in cells for numbered in enumerate(seeds, 1)]
+            rows = run_all(space, _run, runs, where, progress)
 
-        # Workers import this module, and have no use for pandas or matplotlib.
-        from muddylab.experiments.summary import summarise, tidy
-        from muddylab.plots.sweep import draw_sweep
+            from muddylab.experiments.summary import tidy  # Workers have no use for pandas.
 
-        labels = [run.cell.labels | {"replicate": run.replicate, "seed": run.seed} for run in runs]
-        table = tidy(labels, rows)
+            labels = [r.cell.labels | {"replicate": r.replicate, "seed": r.seed} for r in runs]
+            table = tidy(labels, rows)
         table.attrs = {"seed": space.seed, "varied": checked.varied, "title": options.title}
         table.attrs["refused"] = checked.refused
-        if out is not None:
-            summary = summarise(table)
-            files: dict[str, Any] = {"results.csv": lambda: table, "summary.csv": lambda: summary}
-            if checked.text is not None:
-                files["plan.toml"] = lambda: checked.text
-            for name in FIGURES:
-                if name in summary:
-                    files[f"{name}.png"] = partial(draw_sweep, summary, name)
-            report(space, files)
+        space.publish(table, checked.text)
     return table
 
 

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from environment.lineup import line_up
 from environment.settings import Settings
 from learners.progress import Progress, quietly
-from logic.errors import BadInput
-from muddylab.experiments.fingerprint import fingerprint
+from logic.errors import fraction, read_whole
+from logic.numbering import parse_fractions, parse_names, parse_numbers
+from muddylab.experiments.fingerprint import fingerprint, own_code
 from muddylab.experiments.games import Deals, measure
 from muddylab.experiments.intervals import wilson
-from muddylab.experiments.runs import Row, RunsFailed, report, run_all
+from muddylab.experiments.output import Output
+from muddylab.experiments.resuming import Request
+from muddylab.experiments.runs import Row, run_all
 from muddylab.experiments.workers import Workers
 from muddylab.experiments.workspace import workspace
 
@@ -40,6 +43,9 @@ def trust(
     temperament: Any = None,
     seed: int | None = None,
     out: str | Path | None = None,
+    format: str | None = None,
+    force: bool = False,
+    resume: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = quietly,
@@ -51,8 +57,10 @@ def trust(
     the forgetful listener joins in, to show what the wary one gains by keeping a record.
     """
     usual = ["trusting", "bayes", "wary", "fuzzy", *["forgetful"] * (temperament is not None)]
-    listeners = [listeners] if isinstance(listeners, str) else listeners
-    names = list(dict.fromkeys(name.strip().lower() for name in listeners or usual))
+    names = parse_names(listeners or usual)
+    children, slip = read_whole("children", children), fraction("slip", slip)
+    slips = None if slips is None else parse_fractions(slips, "slips")
+    sizes = None if sizes is None else parse_numbers(sizes, "sizes")
     points = [(children, slip)]
     points += [(children, one) for one in (SLIPS * (out is not None) if slips is None else slips)]
     if sizes is None:
@@ -63,30 +71,26 @@ def trust(
         for size, rate in dict.fromkeys(points)
         for name in names
     ]
-    if isinstance(games, str):
-        raise BadInput(f"games must be a whole number, not {games!r}.")
+    games = read_whole("games", games)
     deals, where = [Deals.of(cell.puzzle, games) for cell in cells], Workers(workers, scheduler)
-    request = {"games": games, "classes": [fingerprint(cell) for cell in cells]}
-    with workspace(out, "trust", request, seed) as space:
-        runs = [_Run(*run, space.seed) for run in zip(cells, deals, strict=True)]
-        rows = run_all(space, _run, runs, where, progress)
-        for row in rows:
-            if "failure" in row:
-                raise RunsFailed(row["failure"])
+    details = {"games": games, "classes": [fingerprint(cell) for cell in cells]}
+    request = Request("trust", details, seed, set().union(*map(own_code, cells)))
+    with workspace(request, Output.of(out, format, force, resume)) as space:
+        table = space.stored
+        if table is None:
+            runs = [_Run(*run, space.seed) for run in zip(cells, deals, strict=True)]
+            rows = run_all(space, _run, runs, where, progress, may_fail=False)
 
-        import pandas as pd
+            import pandas as pd
 
-        table = pd.DataFrame(rows)
+            table = pd.DataFrame(rows)
         table.attrs = {
             "seed": space.seed,
-            "children": cells[0].children,
-            "slip": cells[0].slip,
+            "children": children,
+            "slip": slip,
             "games": games,
         }
-        if out is not None:
-            from muddylab.plots.trust import draw_trust
-
-            report(space, {"trust.csv": lambda: table, "trust.png": lambda: draw_trust(table)})
+        space.publish(table)
     return table
 
 

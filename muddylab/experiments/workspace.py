@@ -1,95 +1,167 @@
-"""A folder that keeps finished work, so that an interrupted experiment can go on."""
+"""The folder in which an experiment keeps its finished work until it publishes its results."""
 
-import json
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from environment.files import make_folder, read_text
+from environment.files import make_folder, reserve
 from logic.chance import settle_seed
-from logic.errors import BadInput
-from muddylab.experiments.results import FORMAT_VERSION, provenance, write_files
+from logic.errors import BadInput, Failed
+from muddylab.experiments.output import Output, result_paths, table_names
+from muddylab.experiments.parts import Parts
+from muddylab.experiments.record import (
+    Record,
+    maker,
+    this_machine,
+)
+from muddylab.experiments.results import load_results, result_files, write_file
+from muddylab.experiments.resuming import Request, clear, holds_parts, take_over
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_REOPENED = ("sweep", "scale", "trust")
+"""These keep their parts beside their results. The others clear up once they have finished."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Workspace:
-    """`folder` holds the results and `run.json`; `parts` holds each finished piece of work."""
+    """One attempt at a request. With no `folder`, nothing is kept.
 
-    folder: Path
-    parts: Path
+    `stored` is the table of a finished experiment whose parts cannot be used, as in a copied
+    folder or one that another version wrote. No work is needed then.
+    """
+
+    request: Request
+    output: Output
     seed: int
-    record: dict[str, Any]
+    folder: Path | None = None
+    record: Record = field(default_factory=dict)
+    parts: Parts = field(default_factory=Parts)
+    stored: "pd.DataFrame | None" = None
+
+    def note_worker(self, machine: dict[str, Any]) -> None:
+        """Record a machine that takes part, unless it runs another muddylab than this one."""
+        if maker(machine) != maker(this_machine()):
+            raise Failed(
+                f"A worker runs {maker(machine)}, but this is {maker(this_machine())}. "
+                "Install the same one everywhere, and start Python and the workers again."
+            )
+        if self.folder is not None and machine not in self.record["workers"]:
+            self.record["workers"].append(machine)
+            write_file(self.folder / "run.json", self.record)
+
+    def publish(self, table: "pd.DataFrame", plan: str | None = None) -> None:
+        """Write a study's table and figures, and the text of its `plan`, where they were asked."""
+        output, kind = self.output, self.request.kind
+        if output.path is None:
+            return
+        files = result_files(table, kind, output)
+        if plan is not None and not output.single:
+            files[output.path / "plan.toml"] = lambda: plan
+        self.claim_results()
+        outdated = self._outdated(output.path, table)
+        for path, make in files.items():
+            if path in outdated or not path.exists():
+                write_file(path, make())
+        for path in outdated - files.keys():
+            if path.name != "plan.toml":
+                path.unlink(missing_ok=True)
+        if self.stored is None:
+            failed = "failure" in table and table["failure"].notna().any()
+            self.record |= {"attrs": table.attrs, "finished": not failed}
+            if not output.single:
+                write_file(output.path / "run.json", self.record)
+
+    def _outdated(self, out: Path, table: "pd.DataFrame") -> set[Path]:
+        """The files that must not stay as they are. A user may have annotated finished tables."""
+        if self.output.single:
+            return {out}
+        everything = {*result_paths(out, self.request.kind), out / "plan.toml"}
+        if self.stored is not None:
+            return set()
+        if not self.record.get("finished"):
+            return everything
+        if self.record.get("attrs", {}).get("title") != table.attrs.get("title"):
+            return {path for path in everything if path.suffix != ".csv"}
+        return set()
+
+    def claim_results(self) -> None:
+        """Call this before writing results, so that they do not block a run that is cut short."""
+        if self.folder is not None and self.folder != self.output.path:
+            _reserve_results(self.request.kind, self.output, self.folder)
+            (self.folder / "joining").touch()
 
 
 @contextmanager
-def workspace(
-    folder: str | Path | None, kind: str, request: dict[str, Any], seed: int | None
-) -> Iterator[Workspace]:
-    """Take a folder for this request alone, or a temporary one. With no seed, keep its own."""
-    with tempfile.TemporaryDirectory(prefix="muddylab-") as scratch:
-        path = Path(scratch if folder is None else folder)
-        make_folder(path)
-        manifest, parts = path / "run.json", path / ".parts"
-        if not manifest.exists() and any(not p.name.startswith(".") for p in path.iterdir()):
-            raise BadInput(f"{path} holds other files. Choose a new or empty folder.")
-        lock = FileLock(path / ".lock")
+def workspace(request: Request, output: Output) -> Iterator[Workspace]:
+    """Take the output's folder for this request alone. With no seed, keep the folder's own."""
+    seed = settle_seed(request.seed)
+    if output.path is None:
+        if output.resume:
+            raise BadInput("resume needs out, which is where finished work is kept.")
+        yield Workspace(request, output, seed)
+        return
+    folder = output.path
+    if output.single or request.kind not in _REOPENED:
+        main = folder if output.single else folder / table_names(request.kind)[0]
+        folder = Path(f"{main}.unfinished")
+        _reserve_results(request.kind, output, folder)
+    with _locked(folder, temporary=folder != output.path):
+        record, stored = take_over(folder, request, output, seed)
+        parts = Parts(folder / ".parts", str(record.get("attempt")))
+        space = Workspace(request, output, record["seed"], folder, record, parts)
+        if stored:
+            space.stored = load_results(folder)
+        else:
+            space.note_worker(this_machine())
         try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise BadInput(f"Another process is working in {path}.") from None
-        try:
-            record = provenance(kind, settle_seed(seed), request)
-            found = _read_record(manifest) if manifest.exists() else None
-            # A run that finished nothing, perhaps for a bad setting, leaves nothing to protect.
-            if found and _holds_work(path):
-                record = _resumed(path, found, record, seed is not None)
-            else:
-                shutil.rmtree(parts, ignore_errors=True)
-            write_files(path, {manifest.name: record})
-            parts.mkdir(exist_ok=True)
-            for draft in [*path.glob(".*.draft"), *parts.glob(".*.draft")]:
-                draft.unlink()
-            yield Workspace(path, parts, record["seed"], record)
+            yield space
         finally:
-            lock.release()
+            if folder != output.path:
+                _clear_up(space, folder)
 
 
-def _holds_work(folder: Path) -> bool:
-    results = (path for path in folder.glob("[!.]*") if path.name != "run.json")
-    return any(results) or any(folder.glob(".parts/[!.]*"))
+def _clear_up(space: Workspace, folder: Path) -> None:
+    """Empty an `.unfinished` folder, unless it holds work that may still be wanted."""
+    if space.record.get("finished"):
+        (folder / "joining").unlink(missing_ok=True)
+        space.parts.remove()
+    if not holds_parts(folder):
+        clear(folder)
+        (folder / "run.json").unlink()
 
 
-def _read_record(manifest: Path) -> dict[str, Any]:
-    text = read_text(manifest, "run record", megabytes=64)
+def _reserve_results(kind: str, output: Output, unfinished: Path) -> None:
+    assert output.path is not None
+    make_folder(unfinished.parent)
+    paths = [output.path]
+    if not output.single:
+        paths = [*result_paths(output.path, kind), output.path / "run.json"]
+    for path in paths:
+        reserve(path, output.force or (unfinished / "joining").exists())
+
+
+@contextmanager
+def _locked(folder: Path, temporary: bool) -> Iterator[None]:
+    """Hold the folder against other processes. A `temporary` one goes if it is left empty."""
+    make_folder(folder)
+    if not (folder / "run.json").exists() and any(folder.glob("[!.]*")):
+        raise BadInput(f"{folder} holds other files. Choose a new or empty folder.")
+    lock = FileLock(folder / ".lock")
     try:
-        found: dict[str, Any] = json.loads(text)
-        _, version, _, _ = (found[key] for key in ("format", "version", "seed", "request"))
-    except (ValueError, KeyError, TypeError):
-        raise BadInput(f"{manifest} is not muddylab's record of a run.") from None
-    if version != FORMAT_VERSION:
-        raise BadInput(f"{manifest} has format version {version}. Upgrade muddylab.")
-    return found
-
-
-def _resumed(
-    folder: Path, found: dict[str, Any], wanted: dict[str, Any], seeded: bool
-) -> dict[str, Any]:
-    kind, seed, request = found["format"], found["seed"], found["request"]
-    asked = wanted["request"]
-    differs = sorted(name for name in {*request, *asked} if request.get(name) != asked.get(name))
-    differs += ["seed"] * (seeded and seed != wanted["seed"])
-    if kind != wanted["format"] or differs:
-        cause = f"it differs in {', '.join(differs)}" if kind == wanted["format"] else kind
-        raise BadInput(
-            f"{folder} belongs to a different experiment ({cause}). "
-            "Choose another place, or delete that one."
-        )
-    if wanted["versions"] not in (found.get("versions"), *found.get("resumed_with", [])):
-        found.setdefault("resumed_with", []).append(wanted["versions"])
-    return found
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BadInput(f"Another process is working in {folder}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        if temporary and not (folder / "run.json").exists():
+            with suppress(OSError):
+                (folder / ".lock").unlink(missing_ok=True)
+                folder.rmdir()

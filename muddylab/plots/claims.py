@@ -22,6 +22,9 @@ def draw_claims(table: pd.DataFrame) -> Figure:
     for panel, (study, names) in zip(axes, _PANELS.items(), strict=True):
         size = study == "size"
         rows = table[table["study"].isin(["hidden", "weights"] if size else [study])]
+        if rows.empty:
+            panel.set_visible(False)
+            continue
         for index, ((what, arm), series) in enumerate(rows.groupby(["study", "arm"], sort=False)):
             name = f"{arm}: {what.replace('hidden', 'hidden units')}" if size else arm
             line(panel, index, series["x"], series["value"], name, (series["low"], series["high"]))

@@ -12,15 +12,14 @@ PAPER_POINTS = {1: 0.70, 40: 0.10}
 
 def draw_curve(table: pd.DataFrame) -> Figure:
     about, lessons = table.attrs, table["lessons"]
-    figure, (error, answers, games) = panels(
-        f"Learning from random lessons: {about['children']} children, {about['mapping']} mapping, "
-        f"{about['runs']} runs",
-        columns=3,
-    )
+    title = "Learning from random lessons"
+    if "runs" in about:
+        title += ": {children} children, {mapping} mapping, {runs} runs".format(**about)
+    figure, (error, answers, games) = panels(title, columns=3)
     band = table["error_low"], table["error_high"]
     line(error, 0, lessons, table["error"], "all test situations (95% band)", band)
     line(error, 1, lessons, table["error_unseen"], "unseen situations only")
-    if about["paper"]:
+    if about.get("paper"):
         error.plot(
             *zip(*PAPER_POINTS.items(), strict=True), "k*", ms=11, label="stated in the paper"
         )

@@ -8,8 +8,8 @@ from muddylab.plots.style import label, panels
 
 
 def draw_emergence(table: pd.DataFrame) -> Figure:
-    about = table.attrs
-    figure, (axes,) = panels(f"The induction emerges from play: {about['children']} children")
+    children = table.attrs.get("children", table["muddy_count"].max())
+    figure, (axes,) = panels(f"The induction emerges from play: {children} children")
     grid = table.pivot_table(index="muddy_count", columns="generation", values="textbook")
     cells = axes.pcolormesh(
         grid.columns, grid.index, grid, shading="nearest", cmap="Blues", vmin=0, vmax=1, ec="#ddd"

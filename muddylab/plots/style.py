@@ -1,8 +1,10 @@
 """The look that all figures share."""
 
+from io import BytesIO
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
@@ -13,9 +15,23 @@ MARKERS = "os^Dv<>P"
 DASHES = ("-", "--", "-.", ":")
 
 
+class _Figure(Figure):
+    """Shows in a notebook without pyplot, and keeps its text as text in a PDF or an SVG."""
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        # Many publishers refuse matplotlib's default, Type 3 fonts.
+        with rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):
+            super().savefig(*args, **kwargs)
+
+    def _repr_png_(self) -> bytes:
+        picture = BytesIO()
+        self.savefig(picture, format="png", dpi=90)
+        return picture.getvalue()
+
+
 def panels(title: str, columns: int = 1, rows: int = 1) -> tuple[Figure, list[Axes]]:
     """A titled figure and its axes, in reading order."""
-    figure = Figure(
+    figure = _Figure(
         figsize=(max(7, 4.7 * columns), 0.5 + 3.7 * rows), dpi=130, layout="constrained"
     )
     figure.suptitle(plain(title), fontweight="bold", wrap=True)
@@ -55,10 +71,10 @@ def label(axes: Axes, x: str, y: str, title: str = "", percent: bool = False) ->
         axes.legend(framealpha=0.85, edgecolor="none", fontsize=8.5)
 
 
-def ticks_at(axes: Axes, values: Any) -> None:
+def ticks_at(axes: Axes, values: Any, may_be_logarithmic: bool = True) -> None:
     """Mark these values on the x axis, on a log scale if they span more than twentyfold."""
     values = np.unique(np.asarray(values, float))
-    if values[0] > 0 and values[-1] > 20 * values[0]:
+    if may_be_logarithmic and values[0] > 0 and values[-1] > 20 * values[0]:
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(NullLocator())
     crowded = (

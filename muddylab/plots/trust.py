@@ -7,7 +7,7 @@ from muddylab.plots.style import label, line, panels, ticks_at
 
 
 def draw_trust(table: pd.DataFrame) -> Figure:
-    children, slip = table.attrs["children"], table.attrs["slip"]
+    children, slip = table["children"].iloc[0], table["slip"].iloc[0]
     figure, axes = panels("Child 1's final answer among classmates who slip", columns=3, rows=2)
     cuts = [
         ("slip", table[table["children"] == children], f"{children} children"),

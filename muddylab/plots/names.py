@@ -1,0 +1,37 @@
+"""Names that are short enough for a legend."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+LONGEST = 36
+_CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
+_BEFORE_AN_ARGUMENT = re.compile(r",\s*(?=\w+\s*=)")
+
+
+def short_names(values: Iterable[str]) -> dict[str, str]:
+    """For each of a setting's values, no more than it takes to tell it from the others.
+
+    >>> list(short_names(["Ridge(alpha=3)", "SVR(C=1, tol=0.1)", "SVR(C=9, tol=0.1)"]).values())
+    ['Ridge', 'SVR(C=1)', 'SVR(C=9)']
+    """
+    calls = {value: _split(value) for value in values}
+    names = {}
+    for value, (name, arguments) in calls.items():
+        namesakes = [others for other, others in calls.values() if other == name]
+        telling = [one for one in arguments if any(one not in others for others in namesakes)]
+        text = f"{name}({', '.join(telling)})" if telling else name
+        if len(text) > LONGEST:
+            text = f"{text[: LONGEST // 2 - 5]}\N{HORIZONTAL ELLIPSIS}{text[-LONGEST // 2 - 4 :]}"
+        names[value] = text
+    uses = Counter(names.values())
+    return {
+        value: text if uses[text] == 1 else f"{text} #{number}"
+        for number, (value, text) in enumerate(names.items(), 1)
+    }
+
+
+def _split(value: str) -> tuple[str, list[str]]:
+    if call := _CALL.fullmatch(value):
+        return call[1], [part for part in _BEFORE_AN_ARGUMENT.split(call[2]) if part]
+    return value, []
