@@ -213,7 +213,7 @@ def _networks(file: _File, puzzle: Puzzle, mapping: Mapping) -> Networks:
     layers = [child.layers(number, *shape) for number, child in enumerate(file.children, 1)]
     networks = Networks.of(layers, thresholds)
     networks.keys = child_keys(file.seed, np.arange(puzzle.children))
-    networks.largest_input = puzzle.children
+    networks.largest_input, networks.recurrent = puzzle.children, mapping.recurrent
     for seat, child in enumerate(file.children):
         networks.records[seat] = Training(**dict(child.training)) if child.training else UNRECORDED
     return networks

@@ -64,6 +64,9 @@ class Teacher(ABC):
     verifies = False
     """Whether `teach` goes on until it finds no mistake. No class is called verified for that."""
 
+    between_games = False
+    """Whether the learners go on learning from each game that the class plays."""
+
     def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
         """Raise `BadInput` if this teacher cannot teach that."""
         return

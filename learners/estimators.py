@@ -28,7 +28,6 @@ class Estimators:
     @classmethod
     def new(cls, template: Any, keys: Array, thresholds: Thresholds = PAPER) -> Self:
         """An unfitted copy of the template for each key, seeded by it."""
-        check_learner(template)
         return cls([_reseeded(template, int(key) % 2**32) for key in keys], thresholds)
 
     def __repr__(self) -> str:

@@ -76,6 +76,14 @@ class Lessons(NamedTuple):
         inputs, targets, weights = (np.concatenate([part[i] for part in parts]) for i in range(3))
         return cls(inputs, targets, weights, sizes.cumsum())
 
+    def of_learners(self, start: int, stop: int) -> "Lessons":
+        """The lessons of the learners from the `start`-th up to the `stop`-th."""
+        starts = self.starts[start : stop + 1]
+        rows = slice(starts[0], starts[-1])
+        return Lessons(
+            self.inputs[rows], self.targets[rows], self.weights[rows], starts - starts[0]
+        )
+
 
 class Schedule(NamedTuple):
     """How one fit runs: passes over the lessons, Adam's learning rate, and the weight penalty.

@@ -2,9 +2,9 @@
 
 import copy
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -30,6 +30,29 @@ START_SCALE = 0.1
 """Of Glorot's range. A network that starts nearly linear generalises from far fewer lessons."""
 
 
+class Fit(NamedTuple):
+    """Some networks in the middle of a fit, with their weights and rows whitened.
+
+    Attributes:
+        span: where their rows lie among all the lessons.
+        fresh: which of them have weights that no lesson has touched.
+        last_spread: for each, how much of its last input makes 1 once whitened.
+        losses: to be filled in.
+    """
+
+    weights: Weights
+    rows: Rows
+    descent: Descent
+    span: slice
+    fresh: Array
+    last_spread: Array
+    losses: Array
+
+
+def _descend(fit: Fit) -> None:
+    descend(fit.weights, fit.rows, None, fit.descent, fit.losses)
+
+
 @dataclass(eq=False)
 class Networks:
     """Networks with one tanh hidden layer and linear outputs, laid out for the kernels.
@@ -51,6 +74,7 @@ class Networks:
     most_hidden: int = MAX_HIDDEN
     thresholds: Thresholds = PAPER
     largest_input: float = 1.0
+    recurrent: bool = False
 
     @classmethod
     def _blank(cls, keys: Array, width: int, hidden: Array, outputs: int) -> Self:
@@ -67,10 +91,20 @@ class Networks:
         )
 
     @classmethod
-    def new(cls, keys: Array, width: int, outputs: int = 1, hidden: int | None = None) -> Self:
-        """An untrained network for each key. Without `hidden` they have 6 units and may grow."""
+    def new(
+        cls,
+        keys: Array,
+        width: int,
+        outputs: int = 1,
+        hidden: int | None = None,
+        recurrent: bool = False,
+    ) -> Self:
+        """An untrained network for each key. Without `hidden` they have 6 units and may grow.
+
+        If they are `recurrent`, their last output is a change of memory and not an answer.
+        """
         networks = cls._blank(keys, width, np.full(len(keys), hidden or HIDDEN), outputs)
-        networks.most_hidden = hidden or MAX_HIDDEN
+        networks.most_hidden, networks.recurrent = hidden or MAX_HIDDEN, recurrent
         networks._draw(np.arange(len(keys)), hidden or HIDDEN)
         return networks
 
@@ -146,6 +180,8 @@ class Networks:
             weights[who, :, :units] = reach * (2 * chance.uniform(keys, 2 * places + layer) - 1)
         self.bias[who], self.fresh[who], self.hidden[who] = 0.5, True, units
         self.records[who] = UNRECORDED
+        if self.recurrent:
+            self.bias[who, -1] = 0.0  # Any other start would be a counter, built in.
 
     def restart(self, learner: int, grow: bool) -> None:
         units = int(self.hidden[learner])
@@ -157,26 +193,31 @@ class Networks:
         self.starts[learner] += 1
         self._draw(np.array([learner]), units)
 
-    def fit(self, who: Array, lessons: Lessons, schedule: Schedule) -> None:
+    def fit(
+        self,
+        who: Array,
+        lessons: Lessons,
+        schedule: Schedule,
+        optimise: Callable[[Fit], None] = _descend,
+    ) -> None:
+        self.check(who, lessons.inputs)
         slack = schedule.slack * leeway(self.thresholds)
         descent = Descent(int(schedule.epochs), float(schedule.rate), float(schedule.alpha), slack)
 
         def run(start: int, stop: int) -> None:
-            nets, starts = who[start:stop], lessons.starts[start : stop + 1]
-            rows, starts = slice(starts[0], starts[-1]), starts - starts[0]
-            weights = self.weights(nets)
-            inputs = np.ascontiguousarray(lessons.inputs[rows], float)
-            white, losses = np.empty(inputs.shape, np.float32), np.empty(len(nets))
-            basis = np.zeros((len(nets), self.width)), np.zeros((len(nets), self.width, self.width))
-            whiten(starts, inputs, white, *basis)
+            nets, span = who[start:stop], slice(lessons.starts[start], lessons.starts[stop])
+            inputs, targets, importance, starts = lessons.of_learners(start, stop)
+            weights, fresh, losses = self.weights(nets), self.fresh[nets], np.zeros(len(nets))
+            white, means = np.empty(inputs.shape, np.float32), np.zeros((len(nets), self.width))
+            factors = np.zeros((len(nets), self.width, self.width))
+            whiten(starts, np.ascontiguousarray(inputs, float), white, means, factors)
             # Fresh weights are drawn for the whitened inputs, so only the others are converted.
-            fresh = self.fresh[nets]
             drawn = weights.first[fresh]
-            change_basis(weights.first, *basis, True)
+            change_basis(weights.first, means, factors, True)
             weights.first[fresh] = drawn
-            targets = np.ascontiguousarray(lessons.targets[rows])
-            descend(weights, Rows(white, targets, lessons.weights[rows], starts), descent, losses)
-            change_basis(weights.first, *basis, False)
+            rows = Rows(white, np.ascontiguousarray(targets), importance, starts)
+            optimise(Fit(weights, rows, descent, span, fresh, factors[:, -1, -1], losses))
+            change_basis(weights.first, means, factors, False)
             self.first[nets], self.second[nets], self.bias[nets], _ = weights
             self.fresh[nets] = False
             epochs = self.records[nets, 0] + descent.epochs
@@ -187,7 +228,7 @@ class Networks:
         on_all_cores(run, len(who), len(lessons.inputs) * self.first[0].size * descent.epochs / 4)
 
     def predict(self, who: Array, inputs: Array) -> Array:
-        self._check(who, inputs)
+        self.check(who, inputs)
         who, inputs = np.ascontiguousarray(who, np.int64), np.ascontiguousarray(inputs, float)
         outputs = np.empty((len(inputs), self.bias.shape[1]))
 
@@ -199,7 +240,7 @@ class Networks:
         return outputs
 
     def worst_misses(self, who: Array, situations: Situations, margin: float) -> Array:
-        self._check(who, situations.inputs)
+        self.check(who, situations.inputs)
         inputs = np.ascontiguousarray(situations.inputs, float)
         answers = np.ascontiguousarray(situations.answers, np.int8)
         if answers.shape[1] > self.bias.shape[1]:
@@ -213,8 +254,8 @@ class Networks:
         on_all_cores(run, len(who), len(who) * len(inputs) * self.first[0].size / 8)
         return worst
 
-    def _check(self, who: Array, inputs: Array) -> None:
-        # The kernels do not check bounds.
+    def check(self, who: Array, inputs: Array) -> None:
+        """Refuse networks that are not here and inputs of the wrong width, as no kernel does."""
         if inputs.shape[1] != self.width or who.max(initial=0) >= len(self):
             raise ValueError(
                 f"These {len(self)} networks take {self.width} inputs, and were given "

@@ -38,7 +38,8 @@ def as_regressor(layers: Layers, seed: int = 0, training: Training = UNRECORDED)
     """An ordinary fitted `MLPRegressor` with these weights. Its `fit` goes on from them.
 
     Its parameters are those of the `training`, but for what scikit-learn has no name for: our
-    kernel works on whitened inputs, may allow slack in the loss, and never stops early.
+    kernel works on whitened inputs and may allow slack in the loss. It also takes all its lessons
+    at once and never stops early, but `batch_size`, `tol` and `max_iter` are left to suit a refit.
     """
     from sklearn.neural_network import MLPRegressor  # Slow to import, and seldom needed.
 
@@ -48,7 +49,6 @@ def as_regressor(layers: Layers, seed: int = 0, training: Training = UNRECORDED)
         activation="tanh",
         solver="adam",
         alpha=training.alpha,
-        batch_size="auto" if training.rows <= 200 else training.rows,  # Both mean all at once.
         shuffle=False,
         learning_rate_init=training.rate,
         max_iter=max(training.epochs, 2000),

@@ -39,9 +39,12 @@ def enrol(
     check_thresholds(thresholds)
     learners: Population
     if learner is None:
-        learners = Networks.new(keys, mapping.width(puzzle), mapping.outputs, hidden)
+        learners = Networks.new(
+            keys, mapping.width(puzzle), mapping.outputs, hidden, mapping.recurrent
+        )
         learners.thresholds, learners.largest_input = thresholds, puzzle.children
     else:
+        mapping.check_learner(learner)
         learners = Estimators.new(learner, keys, thresholds)
     rounds = -(-len(keys) // puzzle.children)
     pupils = mapping.pupils(learners)

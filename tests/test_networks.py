@@ -42,7 +42,7 @@ def problem(width, hidden, outputs, rows):
 def ours(layers, x, y, weights, epochs, rate, alpha):
     net, loss = Networks.of([layers]), np.zeros(1)
     rows = Rows(x, y, weights, np.array([0, len(x)]))
-    descend(net.weights(), rows, Descent(epochs, rate, alpha, 0.0), loss)
+    descend(net.weights(), rows, None, Descent(epochs, rate, alpha, 0.0), loss)
     return net.layers(0), loss[0]
 
 

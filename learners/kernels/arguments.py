@@ -49,3 +49,18 @@ class Exam(NamedTuple):
     answers: Array
     lowest: Array
     highest: Array
+
+
+class Chains(NamedTuple):
+    """Says that rows follow one another, as the rounds of a game do.
+
+    A network's last output, times its pace, is added to a sum that is carried down the chain. That
+    sum starts at 0, and is added to each row's last input.
+
+    Attributes:
+        links: (rows,) each row's place in its chain. 0 starts a new chain.
+        paces: (networks,).
+    """
+
+    links: Array
+    paces: Array

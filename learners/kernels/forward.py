@@ -18,7 +18,8 @@ _ROUNDING = 1e-9
 
 
 @inline
-def _output(networks: Weights, net: int, x: Array, row: int, k: int) -> Any:
+def output_of(networks: Weights, net: int, x: Array, row: int, k: int) -> Any:
+    """Output k of one network, for one row of inputs."""
     first, second, bias, _ = networks
     width, units = x.shape[1], first.shape[2]
     result = bias[net, k]
@@ -36,7 +37,7 @@ def forward(networks: Weights, nets: Array, x: Array, out: Array) -> None:
     """Write to each row of `out` what network `nets[row]` makes of that row of `x`."""
     for row in range(len(x)):
         for k in range(out.shape[1]):
-            out[row, k] = _output(networks, nets[row], x, row, k)
+            out[row, k] = output_of(networks, nets[row], x, row, k)
 
 
 @inline
@@ -122,7 +123,7 @@ def worst_misses(networks: Weights, nets: Array, exam: Exam, worst: Array) -> No
                     if not proved:
                         top = start + (box - leaves) * _LEAF
                         for row in range(top, min(top + _LEAF, stop)):
-                            output = _output(networks, nets[place], x, row, k)
+                            output = output_of(networks, nets[place], x, row, k)
                             miss = low - output if output <= low else output - high
                             if not miss < largest[place, answer]:  # So written, NaN misses too.
                                 largest[place, answer], worst[place, answer] = miss, row

@@ -3,6 +3,7 @@
 from learners.mappings.base import MAPPINGS, Mapping, columns
 from learners.mappings.counting import CountMapping, PaperMapping
 from learners.mappings.history import HistoryMapping
+from learners.mappings.memory import MemoryMapping
 from logic.puzzle import Puzzle
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "CountMapping",
     "HistoryMapping",
     "Mapping",
+    "MemoryMapping",
     "PaperMapping",
     "columns",
     "default_mapping",
@@ -17,7 +19,9 @@ __all__ = [
 
 PAPER_DEFAULT_UP_TO = 10
 
-MAPPINGS.update(paper=PaperMapping, count=CountMapping, history=HistoryMapping)
+MAPPINGS.update(
+    paper=PaperMapping, count=CountMapping, history=HistoryMapping, memory=MemoryMapping
+)
 
 
 def default_mapping(puzzle: Puzzle) -> Mapping:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from learners.estimators import check_learner
 from learners.experience import gather
 from learners.lessons import Situations, Syllabus
 from learners.population import Population
@@ -92,6 +93,10 @@ class Mapping(Remembering, ABC):
                 f"Too many children: the {self.name} mapping can be taught to at most "
                 f"{PLAYED_UP_TO}, not {puzzle.children:,}. Use the exact mind."
             )
+
+    def check_learner(self, learner: Any) -> None:
+        """Raise `BadInput` unless a user's estimator can be taught with this mapping."""
+        check_learner(learner)
 
     def check_listed(self, puzzle: Puzzle) -> None:
         """Raise `BadInput` if there are too many situations to tutor or verify."""
