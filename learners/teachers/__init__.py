@@ -3,15 +3,19 @@
 from collections.abc import Callable
 
 from learners.course import Teacher
+from learners.teachers.occam import OccamTeacher
 from learners.teachers.play import PlayTeacher
+from learners.teachers.practice import PracticeTeacher
 from learners.teachers.random import MAX_LESSONS, RandomTeacher
 from learners.teachers.tutor import Tutor
 from logic.errors import BadInput, look_up, whole
 
 TEACHERS: dict[str, Callable[[], Teacher]] = {
     "tutor": Tutor,
+    "occam": OccamTeacher,
     "random": RandomTeacher,
     "play": PlayTeacher,
+    "practice": PracticeTeacher,
 }
 
 

@@ -1,0 +1,111 @@
+"""The teacher that keeps the simplest network that fits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learners.course import Course, Teacher
+from learners.lessons import Situations
+from learners.mappings import Mapping
+from learners.networks import Networks
+from learners.population import leeway
+from learners.regressors import Layers
+from learners.simplest import simplest
+from learners.teachers.tutor import MARGIN, NotVerified
+from learners.verification import first_mistakes, wrong_answers
+from logic.answers import Array
+from logic.errors import BadInput
+from logic.puzzle import Puzzle
+
+PENALTIES = (3e-4, 1e-4, 3e-5, 1e-5)
+"""The cost of a unit's weights in each attempt. A network that fails may be less simple."""
+STARTS = 3
+"""How many sets of first weights an attempt tries."""
+AT_FIRST = 40
+"""The most situations taught at first, for each input. More are added where the network errs."""
+MOST_LESSONS = 3000
+MOST_WEIGHTS = 600
+_BOLDER = 5
+"""The usual first weights are so small that the penalty would remove units before they learn."""
+
+
+@dataclass(frozen=True)
+class OccamTeacher(Teacher):
+    """Teaches the situations of the child's own class, and keeps the simplest network that fits.
+
+    It sees inputs and answers only, and none from a larger class. The result is verified, or else
+    `NotVerified` is raised.
+
+    Example:
+        >>> from muddylab import train
+        >>> train(3, teacher="occam", seed=1).verified
+        True
+    """
+
+    verifies = True
+
+    def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
+        if mapping.recurrent:
+            raise BadInput(
+                f"The occam teacher cannot teach the {mapping.name} mapping, whose networks keep "
+                "their own memory. Use the tutor."
+            )
+        mapping.check_listed(puzzle)
+
+    def teach(self, course: Course) -> Array:
+        networks = course.learners
+        if not isinstance(networks, Networks):
+            raise BadInput(
+                "The occam teacher simplifies a network's weights, so it cannot teach another "
+                "learner. Use the tutor."
+            )
+        if networks.bias.shape[1] > 1:
+            raise BadInput("The occam teacher teaches one conclusion only. Use the tutor.")
+        if (weights := _weights(networks, int(networks.hidden.max()))) > MOST_WEIGHTS:
+            raise BadInput(
+                f"The occam teacher takes networks of up to {MOST_WEIGHTS} weights, and these "
+                f"have {weights:,}. Use fewer hidden units, or the tutor."
+            )
+        taught = np.zeros(len(course.keys), np.int64)
+        for learner in range(len(taught)):
+            lessons = _teach_one(networks, learner, course.syllabi[learner].everything())
+            if lessons is None:
+                who = f"child {learner + 1}" if course.playground else "these situations"
+                raise NotVerified(
+                    f"The occam teacher found no simple network for {who}. "
+                    "Use the tutor, which also learns what has no short rule."
+                )
+            taught[learner] = lessons
+            course.progress(learner + 1, len(taught))
+        return taught
+
+
+def _weights(networks: Networks, hidden: int) -> int:
+    return (networks.width + 2) * hidden + 1
+
+
+def _new_start(networks: Networks, learner: int) -> Layers:
+    networks.restart(learner, grow=False)
+    weights, biases, out_weights, out_biases = networks.layers(learner)
+    return _BOLDER * weights, _BOLDER * biases, _BOLDER * out_weights, out_biases
+
+
+def _teach_one(networks: Networks, learner: int, situations: Situations) -> int | None:
+    """How many lessons it took to get the learner right on every situation; None on giving up."""
+    who, room = np.array([learner]), leeway(networks.thresholds)
+    rows = np.arange(min(AT_FIRST * networks.width, len(situations.inputs)))
+    for attempt, penalty in enumerate(PENALTIES):
+        if attempt > 1 and _weights(networks, 2 * int(networks.hidden[learner])) <= MOST_WEIGHTS:
+            networks.restart(learner, grow=True)
+        starts = [_new_start(networks, learner) for _ in range(STARTS)]
+        while layers := simplest(starts, situations.take(rows), room, penalty):
+            networks.put(learner, layers)
+            missed = first_mistakes(networks, who, situations, MARGIN)[0]
+            if (missed < 0).all():
+                return len(rows)
+            wrong = np.flatnonzero(wrong_answers(networks, who, situations))
+            more = np.union1d(missed[missed >= 0], wrong[:: 1 + 2 * len(wrong) // len(rows)])
+            rows = np.union1d(rows, more)
+            if len(rows) > MOST_LESSONS:
+                return None
+    return None
