@@ -26,6 +26,8 @@ _TOO_MANY = (
 class CountMapping(Mapping):
     """Muddy children seen, `at_least` and `claim`: three inputs in a class of any size."""
 
+    fits_every_size = True
+
     def inputs(self, view: View, memory: Memory) -> Array:
         return columns(view, view.seen, memory.at_least, memory.claim)
 
