@@ -21,6 +21,8 @@ SCHEDULES = [
     for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)
 ]
 """Tried in turn until a child fits what it met, so that it keeps the simplest network that does."""
+PATIENCE = 3
+"""Generations in a row in which a child may fail to fit what it met before it starts afresh."""
 _MARGIN = 0.05
 _FEWEST_GAMES = 2000
 
@@ -53,20 +55,26 @@ class PlayTeacher(Teacher):
         mud = np.tile(deals, (-(-_FEWEST_GAMES // len(deals)), 1))
         mind: Mind = Newcomer()
         generations = 3 * puzzle.children + 6
+        stuck: dict[int, int] = {}
         for generation in range(generations):
             seed = (int(course.keys[0]) >> 2) + generation
             met = gather(puzzle, ground.seat(mind), ledger, ledger.inputs, mud, seed)
             surprised = _surprised(course, met) if generation else list(met)
             if not surprised:
                 break
-            self._learn(course, met, surprised)
+            for seat in surprised:
+                if stuck.get(seat) == PATIENCE:
+                    course.learners.restart(seat, grow=False)
+                    del stuck[seat]
+            stuck = {seat: stuck.get(seat, 0) + 1 for seat in self._learn(course, met, surprised)}
             mind = NetworkMind(mapping, mapping.players(course.learners))
             if self.watch:
                 self.watch(mind)
             course.progress(generation + 1, generations)
         return np.zeros(puzzle.children, int)
 
-    def _learn(self, course: Course, met: dict[int, Experience], seats: list[int]) -> None:
+    def _learn(self, course: Course, met: dict[int, Experience], seats: list[int]) -> list[int]:
+        """Fit these children to what they met, and return those who could not be fitted."""
         for schedule in SCHEDULES:
             lessons = [
                 Lessons.one(met[s].inputs, met[s].muddy_share, np.log1p(met[s].times))
@@ -75,7 +83,8 @@ class PlayTeacher(Teacher):
             course.learners.fit(np.array(seats), Lessons.together(lessons), schedule)
             seats = _surprised(course, {seat: met[seat] for seat in seats})
             if not seats:
-                return
+                break
+        return seats
 
 
 def _surprised(course: Course, met: dict[int, Experience]) -> list[int]:

@@ -12,6 +12,7 @@ from muddylab.plots.batch import draw_games, draw_rounds
 from muddylab.plots.claims import draw_claims
 from muddylab.plots.curve import draw_curve
 from muddylab.plots.emergence import draw_emergence
+from muddylab.plots.inside import draw_inside
 from muddylab.plots.scale import draw_scale
 from muddylab.plots.sweep import draw_sweep
 from muddylab.plots.trust import draw_trust
@@ -22,6 +23,7 @@ _BY_COLUMNS = {
     ("study", "arm", "value"): draw_claims,
     ("lessons", "error_unseen"): draw_curve,
     ("generation", "muddy_count"): draw_emergence,
+    ("memory", "untrained_memory", "at_least"): draw_inside,
     ("listener", "right_low", "children", "slip"): draw_trust,
     ("game", "rounds", "solved", "textbook"): draw_games,
     ("game", "round", "answer"): draw_rounds,
