@@ -1,183 +1,298 @@
-"""The puzzle: how many children, who sees whom, what is announced and who speaks when."""
+"""A puzzle: its variables, what each agent sees, hears and is asked, and who speaks when."""
 
-import re
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NoReturn
 
 import numpy as np
 
 from logic import chance
 from logic.answers import Array
-from logic.errors import BadInput, within
-from logic.numbering import Numbers, parse_children
+from logic.errors import BadInput
+from logic.formulas.checking import Vocabulary
+from logic.formulas.tree import Formula, Kind, Variable
+from logic.numbering import Numbers
+from logic.telling import Told
+from logic.world_text import Setting, pick_world
+from logic.worlds.base import Worlds
+from logic.worlds.limits import within_memory
 
 MAX_CHILDREN = 2000
+MAX_SHAPED = 300
+"""The most children in a puzzle where it matters which of them are muddy, and not only how many."""
 MAX_LISTED = 20
 """The most children whose possible worlds are listed one by one."""
 
 Sees = tuple[tuple[int, ...], ...]
-"""For each child in order, the numbers of the children it sees."""
+"""For each child in order, the numbers of the children it sees, or of those it hears."""
 
 
-@dataclass(frozen=True)
-class Announcement:
-    """What everyone is told, truthfully, about the number of muddy children."""
+class Puzzle(ABC):
+    """Everything about a game that all the agents know before it starts.
 
-    bound: str = "at least"
-    count: int = 1
+    `MuddyChildren` is one way to build it, and a puzzle file is another. A *world* is an array with
+    a value for each variable. Puzzles are hashable, and equal when they give the same games.
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        match = re.fullmatch(
-            r"(atleast|atmost|exactly)(\d{1,9})", re.sub(r"[\s_-]", "", text.lower())
-        )
-        if not match or re.search(r"\d\D+\d|\s-\d", text):
-            raise BadInput(
-                f'announce: write "at least K", "at most K" or "exactly K", not {text!r}.'
-            )
-        return cls(match[1].replace("at", "at "), int(match[2]))
-
-    def allows(self, muddy: Array) -> Array:
-        """Whether the announcement is true with that many muddy children."""
-        fewest = 0 if self.bound == "at most" else self.count
-        most = MAX_CHILDREN if self.bound == "at least" else self.count
-        return (fewest <= muddy) & (muddy <= most)
-
-    def __str__(self) -> str:
-        return f"{self.bound} {self.count}"
-
-
-@dataclass(frozen=True)
-class Puzzle:
-    """Everything about a game that all the children know before it starts.
-
-    `sees` is None when everyone sees everyone else. `turns` is None when all answer at once;
-    otherwise one child speaks in each round, in that order, over and over.
+    Attributes:
+        children: how many agents there are.
+        turns: None when all answer at once. Otherwise one agent speaks in each round, in this
+            order of their numbers, over and over.
+        hears: whom each agent hears, or None when everyone hears everyone.
     """
 
     children: int
-    sees: Sees | None = None
-    announcement: Announcement = Announcement()
-    turns: tuple[int, ...] | None = None
+    turns: tuple[int, ...] | None
+    hears: Sees | None
 
-    def __post_init__(self) -> None:
-        within("children", self.children, 1, MAX_CHILDREN)
-        if not self.allowed.any():
-            raise BadInput(
-                f'The announcement "{self.announcement}" cannot be true in a class of '
-                f"{self.children:,}."
-            )
-        if self.turns is not None and sorted(self.turns) != list(range(1, self.children + 1)):
-            raise BadInput(f"turns must name each of the {self.children} children once.")
-        if not self.symmetric:
-            check_listable(self.children)
+    @property
+    @abstractmethod
+    def told(self) -> Told:
+        """The puzzle's story, run as far as the start of the game."""
+
+    @property
+    @abstractmethod
+    def _meaning(self) -> Hashable:
+        """What two puzzles must share to be equal."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Puzzle) and self._meaning == other._meaning
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._meaning)
 
     @property
     def symmetric(self) -> bool:
-        """Whether all see each other and answer at once, so that only counts matter."""
-        return self.sees is None and self.turns is None
+        """Whether these are muddy children among whom only the number of the muddy matters."""
+        return False
 
-    @cached_property
+    @property
     def classic(self) -> bool:
         """Whether this is the paper's puzzle."""
-        return self.symmetric and self.announcement == Announcement()
+        return False
+
+    @property
+    def opening(self) -> Worlds:
+        """The worlds that are possible when the game starts."""
+        return self.told.worlds
 
     @cached_property
-    def allowed(self) -> Array:
-        """For each number of muddy children, 0 to n, whether the announcement is true."""
-        return self.announcement.allows(np.arange(self.children + 1))
+    def names(self) -> tuple[str, ...]:
+        """The agents' names."""
+        return tuple(self.told.story.agents)
 
     @cached_property
-    def sight(self) -> Array:
-        """(n, n) booleans: whether the child in the row sees the child in the column."""
-        if self.sees is None:
-            return ~np.eye(self.children, dtype=bool)
-        return np.array([np.isin(np.arange(1, self.children + 1), seen) for seen in self.sees])
+    def variables(self) -> tuple[Variable, ...]:
+        return tuple(self.told.story.variables)
 
-    def sees_by_child(self) -> dict[str, list[int]] | None:
-        """Who sees whom, as a sight file says it."""
-        if self.sees is None:
-            return None
-        return {str(child): list(seen) for child, seen in enumerate(self.sees, 1)}
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The names that a formula about this puzzle may use."""
+        return self.told.story.vocabulary
 
-    def settings(self) -> dict[str, Any]:
-        """The settings that ask for this puzzle."""
-        sight, announce = self.sees_by_child(), str(self.announcement)
-        return {
-            "children": self.children,
-            "sight": sight,
-            "announce": announce,
-            "turns": self.turns,
-        }
+    def formula(self, text: str | Formula) -> Formula:
+        """A formula about this puzzle, read and checked. `str` of it shows how it was read."""
+        return self.vocabulary.read(text)
+
+    @cached_property
+    def asked(self) -> Array:
+        """(n,) whether each agent has a question."""
+        return np.isin(np.arange(self.children), list(self.told.questions))
+
+    @cached_property
+    def asks_value(self) -> Array:
+        """(n,) whether each is asked for a value. It then says yes ("I know") or unknown."""
+        questions = (self.told.story.questions.get(seat, ()) for seat in range(self.children))
+        kinds = ([formula.kind for formula in question] for question in questions)
+        return np.array([each not in ([], [Kind.TRUTH]) for each in kinds], bool)
+
+    def check_game(self) -> None:
+        """Refuse a puzzle in which nobody has a question, so that there is no game to play."""
+        if not self.asked.any():
+            raise BadInput(
+                "This puzzle has no game, because nobody is asked anything. "
+                'Add a line such as "everyone is asked x", or use solve.'
+            )
+
+    def question(self, seat: int) -> str:
+        """What an agent is asked, as a puzzle file says it. Empty if it has no question."""
+        return ", ".join(map(str, self.told.story.questions.get(seat, ())))
+
+    @cached_property
+    def hearing(self) -> Array:
+        """(n, n) whether the agent in the row hears the one in the column. Each hears itself."""
+        return matrix_of(self.hears, self.children) | np.eye(self.children, dtype=bool)
 
     @property
     def cycle(self) -> int:
-        """How many rounds it takes for every child to be asked once."""
-        return 1 if self.turns is None else self.children
+        """How many rounds it takes for everyone with a question to be asked."""
+        return 1 if self.turns is None else len(self.turns)
 
     def speakers(self, round: int) -> Array:
-        """Which children are asked in a round, the first being round 1."""
+        """(n,) which agents are asked in a round, the first being round 1."""
         if self.turns is None:
-            return np.ones(self.children, bool)
-        asked: Array = np.arange(1, self.children + 1) == self.turns[(round - 1) % self.children]
-        return asked
+            return self.asked.copy()
+        return np.asarray(np.arange(1, self.children + 1) == self.turns[(round - 1) % self.cycle])
 
-    def mud(self, muddy: Numbers) -> Array:
-        """The deal in which the named children are muddy, as (n,) booleans."""
-        mud = np.zeros(self.children, bool)
-        mud[np.array(parse_children(muddy, self.children, "muddy"), int) - 1] = True
-        self.check_count(int(mud.sum()))
-        return mud
+    @cached_property
+    def shown(self) -> Array:
+        """(n, K) which of the columns of `observe` each agent really has."""
+        lengths = np.array([len(readings) for readings in self.told.shown], int)
+        return np.arange(lengths.max(initial=0)) < lengths[:, None]
 
-    def check_count(self, muddy: int) -> None:
-        """Refuse a number of muddy children that would make the announcement false."""
-        within("The number of muddy children", muddy, 0, self.children)
-        if not self.allowed[muddy]:
-            raise BadInput(f'The announcement "{self.announcement}" is false with {muddy:,} muddy.')
+    @cached_property
+    def _observed_type(self) -> type:
+        kinds = {reading.formula.kind for readings in self.told.shown for reading in readings}
+        return bool if kinds <= {Kind.TRUTH} else np.int64
+
+    def observe(self, worlds: Array, seats: Array) -> Array:
+        """(..., seats, K) what some agents are shown in (..., variables) worlds.
+
+        The array is padded with zeros, and is of booleans when only truths are ever shown.
+        """
+        shape = (*worlds.shape[:-1], len(seats), self.shown.shape[1])
+        observed: Array = np.zeros(shape, self._observed_type)
+        for place, seat in enumerate(seats):
+            readings = self.told.shown[seat]
+            observed[..., place, : len(readings)] = self.told.read(readings, worlds)
+        return observed
+
+    def observation_labels(self, seat: int) -> list[str]:
+        """What each of an agent's K observations is. Padding has an empty label."""
+        labels = [str(reading.formula) for reading in self.told.shown[seat]]
+        return labels + [""] * (self.shown.shape[1] - len(labels))
+
+    def describe_observed(self, seat: int, observed: Array) -> dict[str, int | bool | str]:
+        """One agent's (K,) observations, by what was shown."""
+        pairs = zip(self.told.shown[seat], observed.tolist(), strict=False)
+        return {str(one.formula): self._plain(one.formula.kind, value) for one, value in pairs}
+
+    def truths(self, worlds: Array) -> Array:
+        """(..., n) whether each agent's question is true in some worlds. True for a value."""
+        truths = np.ones((*worlds.shape[:-1], self.children), bool)
+        for seat in np.flatnonzero(self.asked & ~self.asks_value).tolist():
+            truths[..., seat] = self.told.read(self.told.questions[seat], worlds)[..., 0]
+        return truths
 
     def deal(self, seed: int, games: Array, muddy_count: int | None = None) -> Array:
-        """(games, n) mud, uniform over the allowed deals or those with the given count."""
-        if muddy_count is None:
-            weights = np.where(self.allowed, chance.log_choices(self.children), -np.inf)
-            counts = chance.weighted(weights, chance.uniform(seed, "count", games))
-        else:
+        """(games, variables) worlds, drawn uniformly from those that are possible."""
+        if muddy_count is not None:
             self.check_count(muddy_count)
-            counts = np.full(games.shape, muddy_count)
-        return chance.subsets(chance.key(seed, "mud", games), counts, self.children)
+        return self.opening.sample(chance.key(seed, "world", games))
+
+    def count_deals(self) -> int:
+        """How many worlds are possible when the game starts."""
+        return self.opening.count()
 
     def every_deal(self) -> Array:
-        """(deals, n) mud: each deal that the announcement allows, once."""
-        within("To list every deal, children", self.children, 1, MAX_LISTED)
-        worlds = np.arange(2**self.children)
-        return unpack(worlds[self.allowed[np.bitwise_count(worlds)]], self.children)
+        """(deals, variables): each possible world, once."""
+        if self.count_deals() > 2**MAX_LISTED:
+            raise BadInput(f"There are too many deals to list: the limit is {2**MAX_LISTED:,}.")
+        return self.opening.rows(2**MAX_LISTED)
 
-    def __str__(self) -> str:
-        parts = ["1 child" if self.children == 1 else f"{self.children:,} children"]
-        parts.append(f'"{self.announcement}" muddy')
-        if self.sees is not None:
-            parts.append("limited sight")
-        if self.turns is not None:
-            parts.append(f"turns {','.join(map(str, self.turns))}")
-        return ", ".join(parts)
+    @within_memory()
+    def world(self, given: str | Mapping[str, Setting]) -> Array:
+        """The one possible world with some values, given as in "x=4, y=13" or {"x": 4, "y": 13}."""
+        return pick_world(given, self.vocabulary, self.opening)
+
+    def describe(self, world: Array) -> dict[str, int | bool | str]:
+        """The value of each variable in one world."""
+        pairs = zip(self.variables, world.tolist(), strict=True)
+        return {variable.name: self._plain(variable.kind, value) for variable, value in pairs}
+
+    def _plain(self, kind: Kind, value: int) -> int | bool | str:
+        if kind is Kind.LABEL:
+            return self.told.story.labels[value]
+        return bool(value) if kind is Kind.TRUTH else int(value)
+
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """The settings that ask for this puzzle."""
+
+    def hears_by_child(self) -> dict[str, list[int]] | None:
+        """Who hears whom, as a hearing file says it."""
+        return by_child(self.hears)
+
+    # Code that is about mud may be handed any puzzle, so the others refuse it in plain words.
+
+    sees: Sees | None = None
+
+    def sees_by_child(self) -> dict[str, list[int]] | None:
+        """Who sees whose forehead, as a sight file says it."""
+        return by_child(self.sees)
+
+    @property
+    def announcement(self) -> str:
+        """What muddy children are told, as `--announce` takes it."""
+        return "none"
+
+    @cached_property
+    def sight(self) -> Array:
+        self._refuse("Sight of foreheads")
+
+    @cached_property
+    def allowed(self) -> Array:
+        self._refuse("A number of muddy children")
+
+    def mud(self, muddy: Numbers) -> Array:
+        self._refuse("The muddy setting")
+
+    def check_count(self, muddy: int) -> None:
+        self._refuse("A number of muddy children")
+
+    def _refuse(self, what: str) -> NoReturn:
+        raise BadInput(f"{what} is for muddy children, and does not fit a puzzle file.")
+
+
+def matrix_of(others: Sees | None, children: int) -> Array:
+    """(n, n) booleans from a table of who sees or hears whom, in which None means all others."""
+    if others is None:
+        return ~np.eye(children, dtype=bool)
+    matrix = np.zeros((children, children), bool)
+    for row, numbers in zip(matrix, others, strict=True):
+        row[np.array(numbers, int) - 1] = True
+    return matrix
+
+
+def tidy_table(others: Sees | None, children: int, what: str) -> Sees | None:
+    """A table of who sees or hears whom in its one form: sorted, and None if it leaves none out."""
+    if others is None:
+        return None
+    rows = tuple(tuple(sorted(set(row))) for row in others)
+    numbers = set(range(1, children + 1))
+    if len(rows) != children or any(
+        n in row or set(row) - numbers for n, row in enumerate(rows, 1)
+    ):
+        raise BadInput(f"{what} must list, for each of the {children} agents, some of the others.")
+    return None if all(len(row) == children - 1 for row in rows) else rows
+
+
+def by_child(others: Sees | None) -> dict[str, list[int]] | None:
+    if others is None:
+        return None
+    return {str(child): list(row) for child, row in enumerate(others, 1)}
 
 
 def check_listable(children: int) -> None:
-    """Refuse a class too large for a puzzle whose worlds must be listed."""
-    if children > MAX_LISTED:
+    """Refuse a class too large for a puzzle in which more than the count matters."""
+    if children > MAX_SHAPED:
         raise BadInput(
-            f"Too many children: limited sight and turns allow at most {MAX_LISTED}, "
-            f"not {children:,}."
+            "Too many children: limited sight or hearing, turns, and announcements that name a "
+            f"child allow at most {MAX_SHAPED}, not {children:,}."
         )
 
 
-def pack(mud: Array) -> Array:
-    """Number worlds by their foreheads: bit j is set when the child in seat j is muddy."""
-    worlds: Array = mud @ (1 << np.arange(mud.shape[-1]))
-    return worlds
-
-
 def unpack(worlds: Array, children: int) -> Array:
-    """The foreheads of numbered worlds, as (..., children) booleans."""
+    """The foreheads of numbered worlds, in which bit j says that seat j is muddy."""
     octets = worlds.astype("<u4")[..., None].view(np.uint8)
     return np.unpackbits(octets, axis=-1, count=children, bitorder="little").view(bool)
+
+
+class Announcement:
+    """Announcements are given to `MuddyChildren` as text."""
+
+    parse = str

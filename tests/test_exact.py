@@ -1,4 +1,4 @@
-"""The two exact reasoners, against each other and against the definition."""
+"""Exact children in whole games, and the reasons that they give."""
 
 from itertools import product
 
@@ -9,14 +9,8 @@ from hypothesis import strategies as st
 
 from environment.reasons import common_knowledge
 from environment.settings import Settings
-from logic.exact.counts import Counts
-from logic.exact.worlds import Worlds
-from logic.muddy import MuddyChildren
-from logic.puzzle import Announcement
-from logic.transcript import Transcript
-from logic.view import look, one_child
 from muddylab import play
-from tests.strategies import announcements, puzzles
+from tests.strategies import puzzles
 
 
 def by_definition(puzzle, actual):
@@ -44,34 +38,6 @@ def test_exact_children_follow_the_definition(settings, seed):
     game = play(mind="exact", seed=seed, **settings)
     assert game.rounds == by_definition(game.puzzle, tuple(game.mud))
     assert game.textbook
-
-
-@given(st.integers(1, 7).flatmap(lambda n: st.tuples(st.just(n), announcements(n))))
-def test_counts_and_worlds_play_the_same_games(case):
-    puzzle = MuddyChildren(case[0], announcement=Announcement.parse(case[1]))
-    deals = puzzle.every_deal()
-    for counted, listed in zip(
-        Counts(puzzle).textbook(deals), Worlds(puzzle).textbook(deals), strict=True
-    ):
-        assert (counted == listed).all()
-
-
-@given(st.integers(2, 5), st.data())
-def test_counts_and_worlds_agree_on_any_transcript_however_wrong(children, data):
-    puzzle = MuddyChildren(
-        children, announcement=Announcement.parse(data.draw(announcements(children)))
-    )
-    counts, worlds = Counts(puzzle), Worlds(puzzle)
-    answers = st.lists(st.sampled_from([0, 1, 1, 1, 2]), min_size=children, max_size=children)
-    heard = Transcript.empty(children)
-    for said in data.draw(st.lists(answers, min_size=1, max_size=4)):
-        heard = heard.after(np.array(said))
-        assert counts.remaining(heard) == worlds.remaining(heard)
-        for mud in puzzle.every_deal():
-            view = look(puzzle, mud, np.arange(children), 0, 1).hearing(heard)
-            assert np.array_equal(counts.possible(view), worlds.possible(view))
-            child = one_child(view, 0)
-            assert np.array_equal(counts.imagined(child), worlds.imagined(child))
 
 
 def test_an_exact_child_says_unknown_when_no_world_fits():

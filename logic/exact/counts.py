@@ -1,17 +1,21 @@
 """Exact reasoning when all see each other and answer at once, over counts instead of worlds."""
 
-from math import comb
+from collections.abc import Collection
 
 import numpy as np
 
 from logic.answers import NO, UNKNOWN, YES, Array
-from logic.exact.reasoner import Games
+from logic.exact.moment import Moment
+from logic.exact.reasoner import MOST_IMAGINED, Games, Reasoner
 from logic.puzzle import Puzzle
 from logic.transcript import NEVER, Transcript
 from logic.view import View
+from logic.worlds.base import Worlds
+from logic.worlds.counted import CountedWorlds
+from logic.worlds.listed import ListedWorlds
 
 
-class Counts:
+class Counts(Reasoner):
     """Worlds with equally many muddy children play alike, so they stand or fall together.
 
     While nobody has decided, the remaining worlds are all those whose count lies in some set.
@@ -40,8 +44,8 @@ class Counts:
             self.falls[speaks] = round
             standing &= ~speaks
 
-    def textbook(self, mud: Array) -> Games:
-        count = mud.sum(axis=-1)
+    def textbook(self, worlds: Array) -> Games:
+        mud, count = worlds, worlds.sum(axis=-1)
         decides = self.decides[count]
         since = np.where(mud, decides[..., 1:], decides[..., :1])
         answers = UNKNOWN + (since > 0) * (2 * mud.astype(np.int8) - 1)
@@ -49,6 +53,8 @@ class Counts:
 
     def possible(self, view: View) -> tuple[Array, Array]:
         heard = view.heard
+        if not heard.complete:
+            return self._fits(view, False), self._fits(view, True)
         clean, muddy = (self.falls[view.seen + own] > heard.rounds for own in (0, 1))
         decided = heard.since.any(axis=-1)
         if not decided.any():
@@ -58,6 +64,17 @@ class Counts:
         own = world.sum(axis=-1) > view.seen
         return np.where(decided, fits & ~own, clean), np.where(decided, fits & own, muddy)
 
+    def _fits(self, view: View, muddy: bool) -> Array:
+        """Whether the world in which each child is clean, or muddy, fits an inbox with gaps."""
+        due = self.textbook(self._supposing(view, muddy))
+        return np.asarray(
+            self.puzzle.allowed[view.seen + muddy] & view.fits(due.answers, due.since)
+        )
+
+    def _supposing(self, view: View, muddy: bool) -> Array:
+        own = np.arange(self.puzzle.children) == np.asarray(view.seat)[..., None]
+        return np.where(own, muddy, view.foreheads)
+
     def _shown(self, heard: Transcript) -> tuple[Array, Array]:
         """The one world that could explain some child's yes or no, and whether it does."""
         claimed = np.asarray(heard.claims)[..., None] > 0
@@ -65,14 +82,27 @@ class Counts:
         due = self.textbook(world).until(heard.rounds)
         return world, ((due.since == heard.since) & (due.answers == heard.answers)).all(axis=-1)
 
-    def imagined(self, view: View) -> Array:
-        worlds = np.stack([view.foreheads, view.foreheads])
-        worlds[1, view.seat] = True
-        return worlds.compress(np.array(self.possible(view)), axis=0)
+    def imagined(self, view: View, most: int = MOST_IMAGINED) -> Array:
+        worlds = np.stack([self._supposing(view, False), self._supposing(view, True)])
+        return worlds.compress(np.array(self.possible(view)), axis=0)[:most]
 
-    def remaining(self, heard: Transcript) -> dict[int, int]:
-        if heard.since.any():
-            world, fits = self._shown(heard)
+    def count_imagined(self, view: View) -> int:
+        return int(np.sum(self.possible(view)))
+
+    def count_true(self, view: View) -> int:
+        return int(self.possible(view)[1])
+
+    def after(self, said: Transcript, named: Collection[int] = ()) -> Worlds:
+        puzzle = self.puzzle
+        if said.since.any():
+            world, fits = self._shown(said)
+            return ListedWorlds.unseen(list(world[:, None][:, : int(fits)]), puzzle.children)
+        if CountedWorlds.can_hold(puzzle.children, len(named)):
+            return CountedWorlds(self.falls > said.rounds, sorted(named))
+        return Moment(puzzle, puzzle.told, puzzle.opening).replayed(said).worlds
+
+    def remaining(self, said: Transcript) -> dict[int, int]:
+        if said.since.any():
+            world, fits = self._shown(said)
             return {int(world.sum()): 1} if fits else {}
-        standing = np.flatnonzero(self.falls > heard.rounds).tolist()
-        return {count: comb(self.puzzle.children, count) for count in standing}
+        return super().remaining(said)

@@ -1,0 +1,1 @@
+"""The example puzzle files, which `environment.puzzle_files` finds by name."""
