@@ -2,21 +2,20 @@
 
 import copy
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from learners.mappings import default_mapping
-from learners.network_mind import NetworkMind
-from learners.networks import Networks
+from learners.mappings import Mapping, default_mapping
 from learners.teachers.random import MAX_LESSONS, RandomTeacher
 from learners.training import train_class
 from logic.answers import UNKNOWN, YES, Batch, Thresholds
+from logic.delivery import audible
 from logic.errors import BadInput, fraction, look_up, whole
+from logic.inbox import Inbox
 from logic.mind import Mind
-from logic.numbering import parse_children
 from logic.puzzle import Puzzle
 from logic.view import View
 
@@ -61,6 +60,9 @@ class Temperament(Mind):
     def parts(self) -> tuple[Mind, ...]:
         return (self, *self.mind.parts)
 
+    def replacing(self, old: Mind, new: Mind) -> Mind:
+        return self._around(self.mind.replacing(old, new))
+
     def learner(self, seat: int) -> Any:
         return self.mind.learner(seat)
 
@@ -85,6 +87,10 @@ class Slips(Temperament):
     def __init__(self, mind: Mind, chance: float = 0.05) -> None:
         super().__init__(mind)
         self.chance = fraction("The chance of a slip", chance)
+
+    @property
+    def slip_chance(self) -> float:
+        return self.chance
 
     def output(self, view: View, memory: Any) -> Batch:
         meant, draw = self.mind.output(view, memory), view.draw("slip")
@@ -126,8 +132,12 @@ class Hasty(Temperament):
 
     def output(self, view: View, memory: Any) -> Batch:
         now, read = self.mind.output(view, memory), self.thresholds.read
-        no_news = np.where(view.heard.since > 0, view.heard.answers, UNKNOWN)
-        later = view.hearing(view.heard.after(no_news))
+        heard = view.heard
+        no_news = np.where(heard.since > 0, heard.answers, UNKNOWN)
+        if view.puzzle.hears is None:
+            later = view.hearing(heard.after(no_news))
+        else:
+            later = view.hearing(Inbox.following(heard, audible(view, no_news)))
         then = self.mind.output(later, self.mind.remember(later, memory))
         return np.where((read(now) == UNKNOWN) & (read(then) == YES), then, now)
 
@@ -140,15 +150,16 @@ class UnderTrained(Temperament):
         self.lessons = whole("An under-trained child's lessons", lessons, 1, MAX_LESSONS)
 
     def check(self, puzzle: Puzzle) -> None:
-        if not isinstance(self.mind, NetworkMind):
-            default_mapping(puzzle).check(puzzle)
+        self._mapping(puzzle).check(puzzle)
 
     def prepare(self, puzzle: Puzzle, seed: int) -> Mind:
-        mapping, hidden = default_mapping(puzzle), None
-        if isinstance(self.mind, NetworkMind):
-            mapping, learners = self.mind.mapping, self.mind.learners
-            hidden = int(learners.hidden.min()) if isinstance(learners, Networks) else None
-        return train_class(puzzle, mapping, RandomTeacher(self.lessons), seed, hidden).mind
+        """A class of such networks, of the same kind as any that its classmates have."""
+        hidden = getattr(self.mind, "fewest_hidden", None)
+        teacher, mapping = RandomTeacher(self.lessons), self._mapping(puzzle)
+        return train_class(puzzle, mapping, teacher, seed, hidden, thresholds=self.thresholds).mind
+
+    def _mapping(self, puzzle: Puzzle) -> Mapping:
+        return getattr(self.mind, "mapping", None) or default_mapping(puzzle)
 
 
 TEMPERAMENTS: dict[str, Callable[..., Mind]] = {
@@ -158,67 +169,34 @@ TEMPERAMENTS: dict[str, Callable[..., Mind]] = {
     "hasty": Hasty,
     "under-trained": UnderTrained,
 }
-STEADY = Liar, Silent, Hasty
-"""The temperaments known to leave nothing to chance."""
 
 Given = str | Callable[[Mind], Mind]
 """A temperament's name, perhaps with a number ("slips:0.1"), or something that wraps a mind."""
 
-_NAMED = r"([a-z][\w-]*)(?:[\s:=]+(-?[\d.]+(?:e-\d+)?))?"
-_ENTRY = re.compile(rf"[\s,;]*(all|\d[\d\s,-]*?)\s*[=:]\s*({_NAMED})\s*(?:[,;]|$)")
+NAMED = r"([a-z][\w-]*)(?:[\s:=]+(-?[\d.]+(?:e-?\d+)?\s*%?))?"
+"""A name and its number, as a regular expression."""
 
 
 def wrap(mind: Mind, given: Given) -> Mind:
     """A mind with a temperament."""
     if callable(given):
         return given(mind)
-    match = re.fullmatch(_NAMED, str(given).strip().lower())
+    match = re.fullmatch(NAMED, str(given).strip().lower())
     if not match:
         raise BadInput(f"temperament: cannot read {given!r}. Write liar, or slips:0.1.")
-    kind = look_up("temperament", match[1], TEMPERAMENTS)
-    if match[2] is None:
+    name, number = match.groups()
+    kind = look_up("temperament", name, TEMPERAMENTS)
+    if number is None:
         return kind(mind)
     try:
-        return kind(mind, int(match[2]) if match[2].isdigit() else float(match[2]))
+        return kind(mind, _number(number))
     except BadInput:
         raise
     except (TypeError, ValueError):
-        raise BadInput(f"temperament: {match[1]} does not take the number {match[2]}.") from None
+        raise BadInput(f"temperament: {name} does not take the number {number}.") from None
 
 
-def assign(
-    given: str | Iterable[str] | Mapping[Any, Given], children: int, first: int = 1
-) -> dict[int, Given]:
-    """Each child's temperament, from text such as "2=liar, 3-5=slips:0.1" or a dictionary.
-
-    A child named by number is an exception to "all". Those before `first` may not be named.
-    """
-    if isinstance(given, Mapping):
-        entries = [(str(who).strip().lower(), one) for who, one in given.items()]
-    else:
-        text = "; ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
-        text, entries = text.strip().lower(), []
-        while text.strip(" ,;") not in ("", "none"):
-            if not (match := _ENTRY.match(text)):
-                raise BadInput(
-                    f"temperament: cannot read {text.strip()!r}. Write 2=liar or all=slips:0.1."
-                )
-            entries.append((match[1], match[2]))
-            text = text[match.end() :]
-    named: dict[int, Given] = {}
-    for who, one in entries:
-        for child in [0] if who == "all" else parse_children(who, children, "temperament"):
-            if child in named:
-                raise BadInput(f"temperament: {f'child {child}' if child else who} is given two.")
-            if 0 < child < first:
-                raise BadInput(f"temperament: child {child} is the listener, and can have none.")
-            named[child] = one
-    everyone = dict.fromkeys(range(1, children + 1), named.pop(0)) if 0 in named else {}
-    return everyone | named
-
-
-def network_of(mind: Mind) -> NetworkMind | None:
-    """The network mind under any temperaments, if there is one."""
-    while isinstance(mind, Temperament):
-        mind = mind.mind
-    return mind if isinstance(mind, NetworkMind) else None
+def _number(text: str) -> float:
+    if text.endswith("%"):
+        return fraction("A temperament's percentage", text)
+    return int(text) if text.isdigit() else float(text)

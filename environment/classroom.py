@@ -1,7 +1,6 @@
 """The classroom: it deals the mud, runs the rounds, broadcasts and records."""
 
-from functools import partial
-from operator import attrgetter
+from functools import cached_property, partial
 from typing import Any
 
 import mesa
@@ -10,146 +9,207 @@ import numpy as np
 from agents.child import Child
 from environment.game import Game
 from environment.lineup import Lineup, line_up
+from environment.practice import caught_up, learn_from
+from environment.record import Round
 from environment.settings import Settings
-from logic.answers import UNKNOWN, WORDS, Array
-from logic.chance import MAX_SEED, settle_seed
+from environment.stacking import Stacker, alone, offer_outputs
+from logic import chance
+from logic.answers import WORDS
 from logic.driver import horizon
 from logic.errors import BadInput, whole
-from logic.mind import stack_memories
-from logic.numbering import Numbers, numbers_of
+from logic.numbering import Numbers
 from logic.transcript import Transcript
-from logic.view import look, one_child
+from logic.view import look
 
 _CODES = {word: code for code, word in enumerate(WORDS)}
+_REPORTED = ("answer", "output", "at_least")
 
 
 class Classroom(mesa.Model):  # type: ignore[misc]
-    """One game of muddy children. Each `step` is a round.
+    """A class and the game that it is playing. Each `step` is a round.
+
+    Args:
+        children: how many; 5 by default.
+        muddy: the numbers of the muddy children; dealt at random by default.
+        world: the same for a puzzle file, such as "x=4, y=13".
+        rng: the seed of training, dealing and accidents, or a NumPy Generator to draw one from.
+        game: which of that seed's games this is.
+        collect: whether `datacollector` records a row for every child in every round.
+        lineup: another classroom's `lineup`, to play again without training again.
+        kwargs: any of the settings, such as `mind="exact"`, `child_class=` or `channel=`.
 
     >>> room = Classroom(children=3, muddy=[1, 3], rng=0)
     >>> room.run_model()
     >>> [child.answer for child in room.children]
     ['yes', 'no', 'yes']
-
-    Args:
-        children: how many; 5 by default.
-        muddy: the numbers of the muddy children; dealt at random by default.
-        rng: the seed of training, dealing and slips.
-        game: which of that seed's games this is.
-        collect: whether `datacollector` records a row for every child in every round.
-        lineup: another classroom's `lineup`, to play again without training again.
-        settings: any of those in `docs/settings.md`, such as `mind="exact"` or `lessons=20`.
     """
+
+    running: bool
+    transcript: Transcript
 
     def __init__(
         self,
         children: int | None = None,
         muddy: Numbers | None = None,
         *,
-        rng: int | None = None,
+        world: Any = None,
+        rng: int | np.random.Generator | None = None,
         game: int = 1,
         collect: bool = True,
         lineup: Lineup | None = None,
-        **settings: Any,
+        **kwargs: Any,  # SolaraViz takes any other name for a required parameter.
     ) -> None:
-        if lineup and (settings or children is not None or rng is not None):
-            raise BadInput(
-                "A lineup already fixes the class and the seed; give only muddy or game."
-            )
-        if "seed" in settings:
+        if "seed" in kwargs:
             raise BadInput("A Classroom's seed is called rng, as in every Mesa model.")
-        chosen = lineup.settings if lineup else Settings.of(children=children, **settings)
-        seed = lineup.seed if lineup else settle_seed(rng)
-        super().__init__(rng=seed)
-        self.puzzle, self.game = chosen.puzzle, game
-        self.mud = deal(chosen, muddy, seed, game)
-        self.lineup = lineup or line_up(chosen, seed)
-        self._horizon = int(horizon(self.puzzle, self.mud))
-        self._views = look(self.puzzle, self.mud, np.arange(self.puzzle.children), seed, game)
-        self.transcript = self._views.heard
-        self.children = [
-            Child(self, one_child(self._views, seat), mind)
-            for seat, mind in enumerate(self.lineup.minds)
-        ]
-        # Mesa 3.3 would keep this model alive for ever through its table of agent ids.
-        getattr(mesa.Agent, "_ids", {}).pop(self, None)
-        self.running: bool = True
-        self.outputs: list[float] = []
-        self._outputs: list[Array] = []
-        self._at_least: list[Array] = []
+        if lineup is None:
+            settings, seed = Settings.of(children=children, **kwargs), _seed_from(rng)
+        elif children is None and rng is None:
+            lineup = lineup.with_parts(**kwargs)
+            settings, seed = lineup.settings, lineup.seed
+        else:
+            raise BadInput("A lineup already fixes the class and the seed; leave them out.")
+        self.puzzle, self.channel = settings.puzzle, settings.channel
+        self.game = whole("game", game, 1, chance.MAX_SEED)
+        self.world = settings.deal(seed, self.game, muddy, world)  # Refused before any training.
+        self.lineup = caught_up(lineup or line_up(settings, seed), self.game)
+        self._next_id = 1
+        super().__init__(rng=chance.derive_seed(seed, "mesa", self.game))
+
+        self._start_game()
+        seats = zip(self._stacker.opening_views, self.lineup.minds, strict=True)
+        child_class = settings.child_class or Child
+        self.children: list[Child] = [child_class(self, view, mind) for view, mind in seats]
+        counts = {word: partial(_count, word) for word in WORDS}
         self.datacollector = mesa.DataCollector(
-            model_reporters={"round": "round"} | {w: partial(_count, w) for w in WORDS},
-            agent_reporters={n: attrgetter(n) for n in ("answer", "output", "at_least") if collect},
+            model_reporters={"game": "game", "round": "round", **counts, "solved": "solved"},
+            agent_reporters={name: partial(_reported, name) for name in _REPORTED if collect},
         )
-
-    @property
-    def round(self) -> int:
-        """How many rounds have been played."""
-        return self.transcript.rounds
-
-    @property
-    def muddy(self) -> list[int]:
-        return numbers_of(self.mud)
-
-    def child(self, number: int) -> Child:
-        """The child with that number, counted from 1."""
-        return self.children[whole("child", number, 1, len(self.children)) - 1]
+        self.datacollector.collect(self)  # Mesa 3.3's batch_run counts rows from step 0.
 
     def step(self) -> None:
         """Play a round: all decide from what they knew before it, and then all hear."""
         if not self.running:
             return
-        self._think()
+        groups = self._stacker.groups(self.children)
+        for group in groups:
+            offer_outputs(group, self.children)
+        before = [(child.mind, child.view, child.memory) for child in self.children]
         self.ask()
+        for child, (mind, view, memory) in zip(self.children, before, strict=True):
+            if child.memory is not memory or child.view is not view or child.mind is not mind:
+                groups.append(alone(child))
+        self._rounds.append(Round(groups, np.array([child.output for child in self.children])))
+
         said = np.array([_CODES[child.answer] for child in self.children])
         self.transcript = self.transcript.after(said)
+        undecided = self.puzzle.asked & (self.transcript.since == 0)
+        self.running = self.round < self._horizon and bool(undecided.any())
+        self._choose_speakers()
         self.datacollector.collect(self)
         self.broadcast(self.transcript)
-        self.running = self.round < self._horizon and not self.transcript.since.all()
 
     def ask(self) -> None:
-        """Activate the children. Their order changes nothing."""
+        """Activate every agent. The children's order changes nothing."""
         self.agents.do("step")
 
     def broadcast(self, heard: Transcript) -> None:
-        """Tell every child all the answers. Override this to change who hears what."""
-        self.agents.do("hear", heard)
+        """Send the answers through the channel to each child's `hear`.
+
+        Any other agent with a `hear` method is given them all.
+        """
+        inboxes = self._stacker.hand_out(self.channel.inbox(self._stacker.views, heard))
+        for child, inbox in zip(self.children, inboxes, strict=True):
+            child.hear(inbox)
+        if len(self.agents) > len(self.children):
+            for agent in self.agents:
+                if not isinstance(agent, Child) and hasattr(agent, "hear"):
+                    agent.hear(heard)
+
+    def next_game(self, muddy: Numbers | None = None, *, world: Any = None) -> None:
+        """Deal again in the same room. The children keep their minds and learners.
+
+        With the `practice` teacher they first learn from the game that they have just played.
+
+        Args:
+            muddy, world: the next deal; by default that of the seed's next game.
+        """
+        lineup = self.lineup
+        dealt = lineup.settings.deal(lineup.seed, self.game + 1, muddy, world)
+        if lineup.practice is not None:
+            self.lineup = learn_from(self.result(), self.children)
+        self.game, self.world = self.game + 1, dealt
+        streams = chance.derive_seed(lineup.seed, "mesa", self.game)
+        self.rng.bit_generator.state = np.random.default_rng(streams).bit_generator.state
+        self.random.seed(streams)
+        self._start_game()
+        for child, view in zip(self.children, self._stacker.opening_views, strict=True):
+            child.begin(view)
 
     def result(self) -> Game:
-        """The game so far, judged against the exact one."""
-        shape = self.round, len(self.children)
-        outputs, at_least = np.reshape(self._outputs, shape), np.reshape(self._at_least, shape)
-        return Game(
-            self.lineup, self.game, self.mud, self.transcript, outputs, at_least, not self.running
-        )
+        """The record of the game so far."""
+        rounds, over = tuple(self._rounds), not self.running
+        return Game(self.lineup, self.game, self.world, self.transcript, rounds, over)
 
-    def _think(self) -> None:
-        """Run each mind once, for all the children who share it and have heard the same."""
-        groups: dict[tuple[int, int], list[Child]] = {}
-        for child in self.children:
-            groups.setdefault((id(child.mind), id(child.view.heard)), []).append(child)
-        outputs, at_least = np.empty(len(self.children)), np.zeros(len(self.children), np.int16)
-        for group in groups.values():
-            seats = slice(None) if len(groups) == 1 else [child.number - 1 for child in group]
-            own = {c.number - 1: c.held_learner for c in group if c.held_learner is not None}
-            mind = group[0].mind
-            for seat, estimator in own.items():
-                mind = mind.with_learner(seat, estimator)
-            memory = stack_memories([child.memory for child in group])
-            views = self._views.take(seats).hearing(group[0].view.heard)
-            outputs[seats] = mind.output(views, memory)
-            at_least[seats] = getattr(memory, "at_least", 0) * self.puzzle.classic
-        asked = self.puzzle.speakers(self.round + 1) & (self.transcript.answers == UNKNOWN)
-        outputs[~asked] = np.nan
-        self.outputs = outputs.tolist()
-        self._outputs.append(outputs)
-        self._at_least.append(at_least)
+    def child(self, number: int) -> Child:
+        """The child with that number, counted from 1."""
+        return self.children[whole("child", number, 1, len(self.children)) - 1]
+
+    @property
+    def round(self) -> int:
+        """How many rounds of this game have been played."""
+        return self.transcript.rounds
+
+    @property
+    def muddy(self) -> list[int]:
+        """The numbers of the muddy children."""
+        return self.result().muddy
+
+    @property
+    def solved(self) -> bool | None:
+        """Whether the game was solved; None until it is over."""
+        return None if self.running else self.result().solved
+
+    @cached_property
+    def space(self) -> Any:
+        """The children in a circle, for Mesa's space components. Places play no part in a game."""
+        space = mesa.space.ContinuousSpace(1, 1, torus=False)
+        for seat, child in enumerate(self.children):
+            turn = 2 * np.pi * seat / len(self.children)
+            space.place_agent(child, (0.5 + 0.4 * np.sin(turn), 0.5 + 0.4 * np.cos(turn)))
+        return space
+
+    def register_agent(self, agent: mesa.Agent) -> None:
+        super().register_agent(agent)
+        # Mesa 3.3 numbers agents from a table that would keep this model alive for ever.
+        getattr(mesa.Agent, "_ids", {}).pop(self, None)
+        agent.unique_id = self._next_id
+        self._next_id += 1
+
+    def _start_game(self) -> None:
+        seats = np.arange(self.puzzle.children)
+        views = look(self.puzzle, self.world, seats, self.lineup.seed, self.game)
+        self._stacker = Stacker(self.channel.opening(views))
+        self._horizon = int(horizon(self.puzzle, self.world))
+        self._rounds: list[Round] = []
+        self.transcript, self.running = views.heard, True
+        self._choose_speakers()
+
+    def _choose_speakers(self) -> None:
+        speakers = self.puzzle.speakers(self.round + 1) & (self.transcript.since == 0)
+        self.asked: list[bool] = speakers.tolist()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.puzzle}; game {self.game}, round {self.round}>"
 
 
-def deal(settings: Settings, muddy: Numbers | None, seed: int, game: int) -> Array:
-    """The mud that was asked for, or else that of the seed's game with that number."""
-    puzzle, games = settings.puzzle, np.array([whole("game", game, 1, MAX_SEED)])
-    return puzzle.deal(seed, games)[0] if muddy is None else puzzle.mud(muddy)
+def _seed_from(rng: int | np.random.Generator | None) -> int:
+    if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
+        return int(np.random.default_rng(rng).integers(10**9))
+    return chance.settle_seed(rng)
+
+
+def _reported(name: str, agent: mesa.Agent) -> Any:
+    return getattr(agent, name, None)  # Not every agent in the room is a child.
 
 
 def _count(answer: str, room: Classroom) -> int:

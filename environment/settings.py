@@ -1,231 +1,251 @@
-"""The settings that every interface shares, checked against each other before any training."""
+"""The settings that every interface shares, read and checked before any training."""
 
+import copy
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from agents.temperaments import Given, assign, wrap
+from agents.temperaments import Given, wrap
+from environment.applicability import OBJECTIONS, why_unused
+from environment.channel import Channel
+from environment.puzzle_settings import PUZZLE_SETTINGS, build_puzzle, deal
 from environment.rule_files import load_program
-from environment.sight import load_sight, resolve_sight
+from environment.seating import by_seat, mind_names, ready_minds
 from environment.storage import load_class
 from learners import listeners
+from learners.by_name import learner_from_text
 from learners.course import Teacher
 from learners.mappings import MAPPINGS, Mapping, default_mapping
 from learners.networks import MAX_HIDDEN
-from learners.programs.compiler import CompiledProgram
+from learners.population import check_thresholds
 from learners.programs.mapping import ProgramMapping
 from learners.teachers import choose_teacher
-from learners.teachers.play import PlayTeacher
+from learners.teachers.random import MAX_LESSONS
 from learners.training import TrainedClass
+from learners.transfer import seated_in
+from logic.answers import PAPER, Array, Thresholds
 from logic.errors import BadInput, fraction, look_up, unknown, whole
 from logic.exact import ExactMind
 from logic.mind import Mind, require_classic
 from logic.muddy import MuddyChildren
-from logic.numbering import Numbers, parse_children
-from logic.programs.interpreter import Engine, Interpreter
-from logic.programs.mind import ProgramMind, class_size
+from logic.numbering import Numbers, parse_fractions
+from logic.programs.mind import class_size
 from logic.programs.program import Program
-from logic.puzzle import MAX_CHILDREN, Announcement, Puzzle
-from logic.rules import RulesMind
+from logic.puzzle import MAX_CHILDREN, Puzzle
 
-MINDS: dict[str, Callable[[], Mind]] = {"rules": RulesMind, "exact": ExactMind}
-"""The minds that need no training. "network" is the default."""
+if TYPE_CHECKING:
+    from agents.child import Child
 
-_ENGINES: dict[str, Callable[[Program], Engine]] = {
-    "rules": Interpreter,
-    "compiled": CompiledProgram,
-}
-"""The minds that run a rule file."""
-
-TRAINING = ("teacher", "lessons", "mapping", "hidden", "learner")
+SETTING_NAMES = tuple(OBJECTIONS)
 
 
-def unused_by(mind: object) -> tuple[str, ...]:
-    """The settings that mean nothing to a mind."""
-    name = str(mind).strip().lower()
-    return () if name == "network" else (*TRAINING, "trained", *["rules"] * (name not in _ENGINES))
-
-
-def refuse_other_minds(given: dict[str, Any], why: str) -> None:
-    """For an experiment that chooses its own networks and teacher."""
-    for name in given.keys() & {"mind", "teacher", "trained", "listener"}:
-        raise BadInput(f"{name} does not apply here: {why}.")
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Settings:
-    """What was asked for, with None for each default. `docs/settings.md` describes them all."""
+    """A request, and what it means. `docs/settings.md` describes every setting.
 
-    children: int | None = None
-    sight: Any = None
-    announce: str | None = None
-    turns: Numbers | None = None
-    mind: str | Mind | None = None
-    teacher: str | Teacher | None = None
-    lessons: int | None = None
-    mapping: str | Mapping | None = None
-    hidden: int | None = None
-    learner: Any = None
-    trained: Any = None
-    rules: str | Path | Program | None = None
-    temperament: Any = None
-    slip: float | None = None
-    listener: str | None = None
+    Attributes:
+        given: the settings that were given, each checked and in its plain form.
+        saved: the class that was trained beforehand, seated in this puzzle.
+        own_minds: the mind of each child that does not think with the class's networks.
+        chosen_mapping, chosen_teacher: how networks are trained, if any have yet to be.
+        own_temperaments: those given by child, or else a saved class's; `slip` adds to them.
+    """
+
+    given: dict[str, Any]
+    puzzle: Puzzle
+    channel: Channel
+    saved: TrainedClass | None
+    program: Program | None
+    own_minds: dict[int, Mind]
+    own_temperaments: dict[int, Given]
 
     @classmethod
-    def of(cls, **given: Any) -> Self:
+    def of(cls, **request: Any) -> Self:
         """Checked settings. Any that is unknown, wrong or would be ignored raises `BadInput`."""
-        names = [field.name for field in fields(cls)]
-        for name in given.keys() - names:
-            raise unknown("setting", name, names)
-        given = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
-        if str(given.get("listener")).strip().lower() == "none":
-            given["listener"] = None
-        settings = cls(**given)
-        settings._check()
+        given = _read(request)
+        for name in given:
+            if reason := why_unused(name, given):
+                raise BadInput(reason)
+        saved = given.get("trained")
+        if saved is not None and not isinstance(saved, TrainedClass):
+            saved = load_class(saved)
+        program = load_program(given["rules"]) if "rules" in given else None
+        puzzle = _puzzle(given, saved, program)
+        if saved is not None:
+            saved = seated_in(saved, puzzle)
+        minds = ready_minds(given.get("mind"), puzzle, program)
+        temperaments = _own_temperaments(given, saved, puzzle)
+        settings = cls(given, puzzle, _channel(given), saved, program, minds, temperaments)
+        settings._check_parts()
         return settings
 
     @property
-    def given(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if value is not None}
-
-    @cached_property
-    def saved(self) -> TrainedClass | None:
-        """The class that was trained beforehand, if one was given."""
-        if self.trained is None or isinstance(self.trained, TrainedClass):
-            return self.trained
-        return load_class(self.trained)
-
-    @cached_property
-    def program(self) -> Program | None:
-        return None if self.rules is None else load_program(self.rules)
-
-    @cached_property
-    def puzzle(self) -> Puzzle:
-        """The puzzle asked for. What is not given comes from the files that were."""
-        base = self.saved.puzzle if self.saved else MuddyChildren(5)
-        sight = None if self.sight is None else load_sight(self.sight)
-        children = max(sight) if isinstance(sight, dict) else base.children
-        if self.program and not self.saved and not isinstance(sight, dict):
-            children = class_size(self.program)
-        if self.children is not None:
-            children = whole("children", self.children, 1, MAX_CHILDREN)
-        if self.saved and children != base.children:
-            raise BadInput(f"The saved class has {base.children} children, not {children}.")
-        puzzle = MuddyChildren(
-            children,
-            base.sees if sight is None else resolve_sight(sight, children),
-            base.announcement if self.announce is None else Announcement.parse(str(self.announce)),
-            base.turns
-            if self.turns is None
-            else tuple(parse_children(self.turns, children, "turns")) or None,
-        )
-        if self.saved and puzzle != base:
-            other = "other lines of sight" if str(puzzle) == str(base) else puzzle
-            raise BadInput(f"The saved class was trained for {base}, and does not fit {other}.")
-        return puzzle
-
-    @cached_property
     def mind_name(self) -> str:
-        if isinstance(self.mind, Mind):
-            return type(self.mind).__name__
-        untrained = self.listener is not None and not self.given.keys() & {*TRAINING, "trained"}
-        name = ("rules" if untrained else "network") if self.mind is None else self.mind
-        return look_up("mind", name, {known: known for known in ("network", *MINDS, *_ENGINES)})
+        """The name of the mind that children have unless they are given another."""
+        return mind_names(self.given.get("mind"))[0]
 
-    @cached_property
-    def ready_mind(self) -> Mind | None:
-        """The class's mind, or None if its networks have yet to be trained."""
-        if isinstance(self.mind, Mind):
-            return self.mind
-        if self.program and self.mind_name in _ENGINES:
-            return ProgramMind(_ENGINES[self.mind_name](self.program))
-        if self.mind_name == "compiled":
-            raise BadInput("The compiled mind needs a rule file: give rules.")
-        if self.mind_name != "network":
-            return MINDS[self.mind_name]()
-        return self.saved.mind if self.saved else None
+    @property
+    def trains(self) -> bool:
+        """Whether networks have to be trained before the class can play."""
+        return self.saved is None and len(self.own_minds) < self.puzzle.children
 
     @cached_property
     def chosen_mapping(self) -> Mapping:
         if self.program:
             return ProgramMapping(self.program)
-        if self.mapping is None:
+        mapping = self.given.get("mapping")
+        if mapping is None:
             return default_mapping(self.puzzle)
-        if isinstance(self.mapping, Mapping):
-            return self.mapping
-        return look_up("mapping", self.mapping, MAPPINGS)()
+        return mapping if isinstance(mapping, Mapping) else look_up("mapping", mapping, MAPPINGS)()
 
     @cached_property
     def chosen_teacher(self) -> Teacher:
-        return choose_teacher(self.teacher, self.lessons)
+        return choose_teacher(self.given.get("teacher"), self.given.get("lessons"))
 
     @cached_property
-    def own_temperaments(self) -> dict[int, Given]:
-        """Those given, or else a saved class's, less any that a new `slip` replaces."""
-        chosen: dict[int, Given] = self.saved.temperaments if self.saved else {}
-        if self.temperament is not None:
-            chosen = assign(self.temperament, self.puzzle.children, first=self._first_classmate)
-        elif self.slip is not None:
-            chosen = {c: one for c, one in chosen.items() if not str(one).startswith("slips")}
-        return {child: one for child, one in chosen.items() if child >= self._first_classmate}
+    def learner(self) -> Any:
+        """The user's own kind of regressor, or None for the default networks."""
+        learner = self.given.get("learner")
+        return learner_from_text(learner) if isinstance(learner, str) else learner
+
+    @property
+    def hidden(self) -> int | None:
+        return self.given.get("hidden")
+
+    @property
+    def thresholds(self) -> Thresholds:
+        chosen: Thresholds = self.given.get("thresholds", PAPER)
+        return chosen
+
+    @property
+    def slip(self) -> float | None:
+        return self.given.get("slip")
+
+    @property
+    def listener(self) -> str | None:
+        return self.given.get("listener")
+
+    @property
+    def child_class(self) -> "type[Child] | None":
+        return self.given.get("child_class")
 
     @cached_property
     def temperaments(self) -> dict[int, Given]:
         """Each unreliable child's temperament. `slip` is that of all who have none of their own."""
-        own, classmates = (
-            self.own_temperaments,
-            range(self._first_classmate, self.puzzle.children + 1),
-        )
-        if self.slip is None or not fraction("slip", self.slip):
-            return own
-        if len(own) == len(classmates):
-            raise BadInput("slip would have no effect: every child has another temperament.")
-        return dict.fromkeys(classmates, f"slips:{self.slip}") | own
+        slipping = range(1, self.puzzle.children + 1) if self.slip else ()
+        return dict.fromkeys(slipping, f"slips:{self.slip}") | self.own_temperaments
 
-    @property
-    def _first_classmate(self) -> int:
-        return 2 if self.listener else 1
+    def deal(self, seed: int, game: int, muddy: Numbers | None = None, world: Any = None) -> Array:
+        """The world that was asked for, or else that of the seed's game with that number."""
+        return deal(self.puzzle, seed, game, muddy, world)
 
-    @cached_property
-    def chosen_listener(self) -> listeners.Listener | None:
-        if self.listener is None:
-            return None
-        return look_up("listener", self.listener, listeners.LISTENERS)
-
-    def _check(self) -> None:
+    def _check_parts(self) -> None:
+        """Let each part say whether it fits the puzzle."""
         puzzle = self.puzzle
-        if self.chosen_listener:
+        puzzle.check_game()
+        if self.listener:
             require_classic(puzzle, "A listener", "the exact or the network mind alone")
             whole("With a listener, children", puzzle.children, 2, listeners.MAX_CHILDREN)
-        if self.ready_mind is None:
-            self._check_training()
-        else:
-            why = f"the {self.mind_name} mind"
-            if self.mind_name == "network":
-                why = "a class that is already trained"
-            for name in unused_by(self.mind_name) or (*TRAINING, "rules"):
-                if name in self.given:
-                    raise BadInput(f"{name} does not apply to {why}.")
-            self.ready_mind.check(puzzle)
+        if self.slip and len(self.own_temperaments) == puzzle.children:
+            raise BadInput("slip would have no effect: every child has another temperament.")
+        if self.trains:
+            self.chosen_teacher.check(puzzle, self.chosen_mapping)
+            self.chosen_mapping.check(puzzle)
+            if self.learner is not None:
+                self.chosen_mapping.check_learner(self.learner)
+        for mind in {id(mind): mind for mind in self.own_minds.values()}.values():
+            mind.check(puzzle)
+        stand_in = self.saved.mind if self.saved else ExactMind()
         for given in set(self.temperaments.values()):
-            wrap(self.ready_mind or ExactMind(), given).check(puzzle)
+            wrap(stand_in, given).check(puzzle)
 
-    def _check_training(self) -> None:
-        if self.program and self.mapping is not None:
-            raise BadInput("mapping does not apply with a rule file, which gives its own.")
-        if self.program and isinstance(self.chosen_teacher, PlayTeacher):
-            raise BadInput("The play teacher uses no rules, so it cannot teach a rule file.")
-        self.chosen_teacher.check(self.puzzle, self.chosen_mapping)
-        self.chosen_mapping.check(self.puzzle)
-        if self.hidden is not None:
-            whole("hidden", self.hidden, 1, MAX_HIDDEN)
-        if self.learner is not None and self.hidden is not None:
-            raise BadInput("hidden does not apply to your own learner; size it yourself.")
-        if self.learner is not None and not hasattr(self.learner, "get_params"):
-            raise BadInput(f"learner must be a scikit-learn regressor, not {self.learner!r}.")
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{name}={value!r}' for name, value in self.given.items())})"
+
+
+def _thresholds(given: Any) -> Thresholds:
+    values = parse_fractions(given, "thresholds")
+    if len(values) != 2:
+        raise BadInput(f'thresholds must be two numbers, such as "0.25,0.75", not {given!r}.')
+    check_thresholds(Thresholds(*values))
+    return Thresholds(*values)
+
+
+def _listener(given: Any) -> str | None:
+    return look_up("listener", given, {"none": None} | {name: name for name in listeners.LISTENERS})
+
+
+def _channel_object(given: Any) -> Channel:
+    if isinstance(given, type) and issubclass(given, Channel):
+        return given()
+    if not isinstance(given, Channel):
+        raise BadInput(f"channel must be a Channel, or a subclass of it, not {given!r}.")
+    return given
+
+
+def _child_class(given: Any) -> Any:
+    from agents.child import Child  # Mesa is slow to import, and most batches never need it.
+
+    if not (isinstance(given, type) and issubclass(given, Child)):
+        raise BadInput(f"child_class must be a subclass of Child, not {given!r}.")
+    return given
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "children": lambda given: whole("children", given, 1, MAX_CHILDREN),
+    "lessons": lambda given: whole("lessons", given, 1, MAX_LESSONS),
+    "hidden": lambda given: whole("hidden", given, 1, MAX_HIDDEN),
+    "slip": lambda given: fraction("slip", given),
+    "loss": lambda given: fraction("loss", given),
+    "misread": lambda given: fraction("misread", given),
+    "thresholds": _thresholds,
+    "listener": _listener,
+    "channel": _channel_object,
+    "child_class": _child_class,
+}
+"""The settings that can be checked alone. The others are read against the puzzle."""
+
+
+def _read(request: dict[str, Any]) -> dict[str, Any]:
+    for name in request.keys() - OBJECTIONS.keys():
+        raise unknown("setting", name, SETTING_NAMES)
+    given = {}
+    for name in SETTING_NAMES:
+        value = request.get(name)
+        if isinstance(value, np.generic):
+            value = value.item()
+        if value is not None and name in _READERS:
+            value = _READERS[name](value)
+        if value is not None:
+            given[name] = value
+    return given
+
+
+def _puzzle(given: dict[str, Any], saved: TrainedClass | None, program: Program | None) -> Puzzle:
+    """The puzzle asked for. What is not given comes from the files that were."""
+    base = saved.puzzle if saved else MuddyChildren(class_size(program)) if program else None
+    return build_puzzle(base, **{name: given[name] for name in PUZZLE_SETTINGS if name in given})
+
+
+def _channel(given: dict[str, Any]) -> Channel:
+    channel: Channel = copy.copy(given.get("channel", Channel()))
+    for name in "loss", "misread":
+        if name in given:
+            if getattr(channel, name):
+                raise BadInput(f"{name} is given twice: as a setting, and in the channel.")
+            setattr(channel, name, given[name])
+    return channel
+
+
+def _own_temperaments(
+    given: dict[str, Any], saved: TrainedClass | None, puzzle: Puzzle
+) -> dict[int, Given]:
+    if "temperament" in given:
+        return by_seat("temperament", given["temperament"], puzzle)
+    kept: dict[int, Given] = saved.temperaments if saved else {}
+    if "slip" in given:  # A new slip rate replaces the one that the class was saved with.
+        return {child: one for child, one in kept.items() if not str(one).startswith("slips")}
+    return kept

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logic.answers import UNKNOWN, Array
+from logic.delivery import PERFECT, Delivery
 from logic.exact import reasoner
 from logic.exact.reasoner import Games
 from logic.mind import Mind, take_memory
@@ -39,69 +40,74 @@ class _Group:
     view: View
     memory: Any
 
-    def keep(self, games: Array) -> None:
-        self.view = self.view.take(games)
-        self.memory = take_memory(self.memory, games)
 
-
-def horizon(puzzle: Puzzle, mud: Array) -> Array:
-    """The last round of the game on each deal. No child is told it."""
+def horizon(puzzle: Puzzle, worlds: Array) -> Array:
+    """The last round of the game in each world. No child is told it."""
     if puzzle.classic:
-        return np.full(mud.shape[:-1], puzzle.children + 1)
-    return reasoner(puzzle).textbook(mud).rounds
+        return np.full(worlds.shape[:-1], puzzle.children + 1)
+    return reasoner(puzzle).textbook(worlds).rounds
 
 
 def play_games(
     puzzle: Puzzle,
     minds: Sequence[Mind],
-    mud: Array,
+    worlds: Array,
     seed: int = 0,
     games: Array | None = None,
     watch: Watcher | None = None,
+    channel: Delivery = PERFECT,
 ) -> Games:
-    """Play (games, n) deals with one mind a child. `seed` and the `games`' numbers key all luck."""
-    rows = np.arange(len(mud))
+    """Play one game in each of the worlds, with one mind a child.
+
+    `seed` and the `games`' numbers key all chance. `watch` is shown every `Turn`.
+    """
+    rows = np.arange(len(worlds))
     groups = []
-    for mind in {id(mind): mind for mind in minds}.values():
-        seats = np.flatnonzero([other is mind for other in minds])
-        view = look(puzzle, mud, seats, seed, rows + 1 if games is None else games)
+    for mind, seats in _seats_by_mind(minds):
+        view = look(puzzle, worlds, seats, seed, rows + 1 if games is None else games)
+        view = channel.opening(view)
         groups.append(_Group(mind, view, mind.start(view)))
-    blank = Transcript.empty(*mud.shape)
-    played = Games(blank.answers, blank.since, np.zeros(len(mud), np.int16))
-    heard, last_round, live = groups[0].view.heard, horizon(puzzle, mud), np.ones(len(mud), bool)
+    blank = Transcript.empty(len(worlds), puzzle.children)
+    played = Games(blank.answers, blank.since, np.zeros(len(worlds), np.int16))
+    said, last_round = groups[0].view.heard, horizon(puzzle, worlds)
+    live, spectators = np.ones(len(worlds), bool), np.count_nonzero(~puzzle.asked)
 
     while live.any():
-        speakers = puzzle.speakers(heard.rounds + 1)
-        said = np.empty(heard.answers.shape, np.int8)
+        speakers = puzzle.speakers(said.rounds + 1)
+        answers = np.empty(said.answers.shape, np.int8)
         for group in groups:
             places = group.view.seat if len(groups) > 1 else slice(None)
             outputs = np.asarray(group.mind.output(group.view, group.memory))
             if watch:
-                asked = (heard.since[:, 0] == 0) & speakers & live[:, None]
+                asked = (said.since[:, 0] == 0) & speakers & live[:, None]
                 watch(Turn(group.view, group.memory, outputs, asked[:, places], rows))
-            said[:, 0, places] = group.mind.thresholds.read(outputs)
-        said[..., ~speakers] = UNKNOWN
-        heard = heard.after(said)
+            answers[:, 0, places] = group.mind.thresholds.read(outputs)
+        answers[..., ~speakers] = UNKNOWN
+        said = said.after(answers)
 
-        over = live & (heard.since[:, 0].all(axis=1) | (last_round == heard.rounds))
+        decided = said.since[:, 0, puzzle.asked] if spectators else said.since[:, 0]
+        over = live & (decided.all(axis=1) | (last_round == said.rounds))
         done = rows[over]
-        played.answers[done], played.since[done] = heard.answers[over, 0], heard.since[over, 0]
-        played.rounds[done] = heard.rounds
+        played.answers[done], played.since[done] = said.answers[over, 0], said.since[over, 0]
+        played.rounds[done] = said.rounds
         live &= ~over
         # Dropping finished games copies every array, so it waits until that pays.
         if 0 < live.mean() < 0.8:
             for group in groups:
-                group.keep(live)
-            heard, rows, last_round, live = (
-                heard.take(live),
-                rows[live],
-                last_round[live],
-                live[live],
-            )
+                group.view, group.memory = group.view.take(live), take_memory(group.memory, live)
+            said, rows, last_round = said.take(live), rows[live], last_round[live]
+            live = live[live]
         for group in groups:
-            group.view = group.view.hearing(heard)
+            group.view = group.view.hearing(channel.inbox(group.view, said))
             group.memory = group.mind.remember(group.view, group.memory)
     return played
+
+
+def _seats_by_mind(minds: Sequence[Mind]) -> list[tuple[Mind, Array]]:
+    seats: dict[int, list[int]] = {}
+    for seat, mind in enumerate(minds):
+        seats.setdefault(id(mind), []).append(seat)
+    return [(minds[own[0]], np.array(own)) for own in seats.values()]
 
 
 def games_per_pass(puzzle: Puzzle) -> int:

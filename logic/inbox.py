@@ -62,7 +62,7 @@ class LossyInbox(Inbox):
     def __init__(
         self, said: Transcript, keys: Batch, loss: float, missed: Batch, claims: Batch, seat: Batch
     ) -> None:
-        self._said, self._keys, self._loss, self.rounds = said, keys, loss, said.rounds
+        self._said, self._keys, self.loss, self.rounds = said, keys, loss, said.rounds
         self.missed, self.claims, self.claimant = missed, claims, seat
 
     @staticmethod
@@ -75,7 +75,7 @@ class LossyInbox(Inbox):
 
     def take(self, some: Batch) -> Transcript:
         latest = (plain(part[some]) for part in (self.missed, self.claims, self.claimant))
-        return LossyInbox(self._said.take(some), self._keys[some], self._loss, *latest)
+        return LossyInbox(self._said.take(some), self._keys[some], self.loss, *latest)
 
     @cached_property
     def answers(self) -> Array:  # type: ignore[override]
@@ -99,7 +99,7 @@ class LossyInbox(Inbox):
     def _arrivals(self) -> Array:
         """(..., rounds + 1) each round's own number, from 0, or 0 if its broadcast was lost."""
         rounds = np.arange(self.rounds + 1, dtype=np.int16)
-        return np.where(lost(np.asarray(self._keys)[..., None], self._loss, rounds), 0, rounds)
+        return np.where(lost(np.asarray(self._keys)[..., None], self.loss, rounds), 0, rounds)
 
 
 def lost(keys: Array, loss: float, round: Batch) -> Array:

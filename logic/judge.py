@@ -6,22 +6,34 @@ import numpy as np
 
 from logic.answers import NO, YES, Array
 from logic.exact.reasoner import Games
+from logic.puzzle import Puzzle
 from logic.transcript import NEVER
 
 
 class Scores(NamedTuple):
-    """For each game: its two verdicts, its false answers and its first mistake (0 if none)."""
+    """What the judge finds in each game.
+
+    Attributes:
+        solved: no yes or no is false, and all who decide in the exact game have decided.
+        textbook: every answer in every round equals the exact game's.
+        wrong: how many children gave a false yes or no.
+        mistake_round, mistake_child: the first departure from the exact game; 0 if none.
+        knew: the share of the children asked who decided rightly.
+        false: (..., n) which children gave a false yes or no.
+    """
 
     solved: Array
     textbook: Array
     wrong: Array
     mistake_round: Array
     mistake_child: Array
+    knew: Array
+    false: Array
 
 
-def false_answers(answers: Array, mud: Array) -> Array:
-    """Which children said yes though clean, or no though muddy."""
-    false: Array = ((answers == YES) & ~mud) | ((answers == NO) & mud)
+def false_answers(answers: Array, truths: Array) -> Array:
+    """Which children said yes though their question is false, or no though it is true."""
+    false: Array = ((answers == YES) & ~truths) | ((answers == NO) & truths)
     return false
 
 
@@ -33,11 +45,19 @@ def departures(played: Games, exact: Games) -> Array:
     return rounds
 
 
-def judge(played: Games, exact: Games, mud: Array) -> Scores:
-    wrong = false_answers(played.answers, mud).sum(axis=-1, dtype=np.int16)
-    solved = (wrong == 0) & ~((exact.since > 0) & (played.since == 0)).any(axis=-1)
+def judge(puzzle: Puzzle, played: Games, exact: Games, worlds: Array) -> Scores:
+    """Score the games that were played in some worlds."""
+    false, decided = false_answers(played.answers, puzzle.truths(worlds)), played.since > 0
+    if puzzle.asks_value.any():
+        # "I know" is false for as long as a perfect reasoner would not.
+        too_early = (exact.since == 0) | (played.since < exact.since)
+        false |= puzzle.asks_value & decided & too_early
+    wrong = false.sum(axis=-1, dtype=np.int16)
+    knew = (decided.sum(axis=-1, dtype=np.int16) - wrong) / np.count_nonzero(puzzle.asked)
+    solved = (wrong == 0) & ~((exact.since > 0) & ~decided).any(axis=-1)
     departed = departures(played, exact)
     departed[departed == 0] = NEVER
     first = departed.min(axis=-1)
     erred = first < NEVER
-    return Scores(solved, ~erred, wrong, first * erred, (departed.argmin(axis=-1) + 1) * erred)
+    child = departed.argmin(axis=-1) + 1
+    return Scores(solved, ~erred, wrong, first * erred, child * erred, knew, false)

@@ -82,6 +82,15 @@ class Mind(Remembering, ABC):
         """The mind under any temperaments."""
         return self.parts[-1]
 
+    @property
+    def slip_chance(self) -> float:
+        """The chance that it slips in a round, as a Bayesian classmate is told it."""
+        return 0.0
+
+    def replacing(self, old: "Mind", new: "Mind") -> "Mind":
+        """This mind, with `new` in the place of `old` if that is one of its `parts`."""
+        return new if self is old else self
+
     def learner(self, seat: int) -> Any:
         """The fitted estimator that answers for a seat, or None if this mind uses none."""
         return None

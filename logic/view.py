@@ -118,7 +118,7 @@ def look(puzzle: Puzzle, worlds: Array, seats: Array, seed: int, games: Batch) -
     keys = chance.key(seed, "luck", np.asarray(games)[..., None], seats)
     shared = () if worlds.ndim == 1 else (len(worlds), 1)
     heard = Transcript.empty(*shared, puzzle.children)
-    return View(puzzle, seats, worlds[..., None, :] & puzzle.sight[seats], keys, heard)
+    return View(puzzle, seats, puzzle.observe(worlds, seats), keys, heard)
 
 
 def one_child(views: View, index: int) -> View:

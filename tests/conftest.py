@@ -44,3 +44,8 @@ def cli(tmp_path, monkeypatch, capsys):
         return SimpleNamespace(status=stop.value.code, out=out, err=err, json=data)
 
     return run
+
+
+def finished(room):
+    room.run_model()
+    return room.result()

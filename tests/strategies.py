@@ -18,6 +18,9 @@ def puzzles(draw, most=5):
     if draw(st.booleans()):
         sees = st.sampled_from([True, True, True, False])
         settings["sight"] = {c: [o for o in numbers if o != c and draw(sees)] for c in numbers}
+    if draw(st.sampled_from([False, False, True])):
+        hears = st.booleans()
+        settings["hearing"] = {c: [o for o in numbers if o != c and draw(hears)] for c in numbers}
     if draw(st.booleans()):
         settings["turns"] = draw(st.permutations(numbers))
     return settings

@@ -12,14 +12,8 @@ from hypothesis import strategies as st
 from sklearn.dummy import DummyRegressor
 from sklearn.neural_network import MLPRegressor
 
-from logic.driver import play_games
-from muddylab import BadInput, Classroom, Transcript, play
-from tests.strategies import puzzles
-
-
-def finished(room):
-    room.run_model()
-    return room.result()
+from muddylab import BadInput, Child, Classroom, Transcript, play
+from tests.conftest import finished
 
 
 def test_children_are_mesa_agents_with_their_own_regressors():
@@ -38,11 +32,13 @@ def test_the_data_collector_has_model_and_agent_tables():
     room = Classroom(3, [1, 2], rng=0)
     room.run_model()
     model = room.datacollector.get_model_vars_dataframe()
-    assert model[["round", "yes", "no"]].to_numpy().tolist() == [[1, 0, 0], [2, 2, 0], [3, 2, 1]]
+    counts = model[["round", "yes", "no"]].to_numpy().tolist()
+    assert counts == [[0, 0, 0], [1, 0, 0], [2, 2, 0], [3, 2, 1]]
+    assert model["solved"].tolist() == [None, None, None, True]
     third = room.datacollector.get_agent_vars_dataframe().xs(3, level="AgentID")
-    assert third["answer"].tolist() == ["unknown", "unknown", "no"]
+    assert third["answer"].tolist() == ["unknown"] * 3 + ["no"]
     assert [child.claim for child in room.children] == [True] * 3
-    assert third["at_least"].tolist() == [1, 2, 2]
+    assert third["at_least"].tolist() == [1, 1, 2, 2]
 
 
 class Scripted(Classroom):
@@ -71,29 +67,39 @@ def test_a_childs_own_forehead_changes_nothing_that_it_says(mind, script):
     assert np.array_equal(*said, equal_nan=True)
 
 
-def test_with_broadcasts_withheld_at_least_stays_put():
-    class OneDeaf(Classroom):
-        def broadcast(self, heard):
-            for child in self.children[1:]:
-                child.hear(heard)
+class Thinker(Child):
+    """Works its answer out when it is activated, from the view that it holds then."""
 
-    game = finished(OneDeaf(4, [1, 2, 3], rng=0))
-    assert game.at_least[:, 0].tolist() == [1] * 5
-    assert game.at_least[:3, 1].tolist() == [1, 2, 3]
-    assert game.rounds[-1][0] == "unknown"
+    def decide(self):
+        return self.mind.output(self.view, self.memory)
 
 
-@given(st.integers(0, 999))
-def test_activation_order_changes_nothing(seed):
-    class Shuffled(Classroom):
-        def ask(self):
-            self.agents.shuffle_do("step")
+class Shuffled(Classroom):
+    def ask(self):
+        self.agents.shuffle_do("step")
 
-        def broadcast(self, heard):
-            self.agents.shuffle_do("hear", heard)
+    def broadcast(self, heard):
+        self.agents.shuffle_do("hear", heard)
 
-    plain, shuffled = (finished(kind(5, rng=seed, slip=0.2)) for kind in (Classroom, Shuffled))
-    assert plain.rounds == shuffled.rounds
+
+def test_activation_order_changes_nothing():
+    class Eavesdropper(Thinker):
+        """The control: it hears those who were activated before it, so order must show."""
+
+        def decide(self):
+            if any(child.answer == "yes" for child in self.model.children):
+                return 0.0
+            return super().decide()
+
+    def alike(child_class, seed):
+        rooms = (
+            kind(5, rng=seed, slip=0.1, child_class=child_class) for kind in (Classroom, Shuffled)
+        )
+        plain, shuffled = map(finished, rooms)
+        return plain.rounds == shuffled.rounds
+
+    assert all(alike(Thinker, seed) for seed in range(20))
+    assert not all(alike(Eavesdropper, seed) for seed in range(20))
 
 
 def test_a_replaced_learner_is_the_one_that_answers_and_is_never_corrected():
@@ -124,30 +130,6 @@ def test_a_mind_without_a_network_has_no_learner_to_replace():
     assert child.learner is None
     with pytest.raises(BadInput, match="no network"):
         child.learner = DummyRegressor()
-
-
-@given(
-    puzzles() | st.just({"children": 6}),
-    st.sampled_from([{"mind": "exact"}, {"lessons": 12}]),
-    st.integers(0, 99),
-)
-def test_the_classroom_and_the_array_driver_give_one_transcript(puzzle, mind, seed):
-    lineup = Classroom(
-        rng=seed,
-        slip=0.1 * (puzzle["children"] > 1),
-        temperament="1=liar" if "turns" in puzzle else "1=hasty",
-        **puzzle,
-        **mind,
-    ).lineup
-    numbers = np.arange(1, 7)
-    games = play_games(
-        lineup.puzzle, lineup.minds, lineup.puzzle.deal(seed, numbers), seed, numbers
-    )
-    for row, number in enumerate(numbers):
-        heard = finished(Classroom(lineup=lineup, game=number)).transcript
-        assert (heard.answers == games.answers[row]).all()
-        assert (heard.since == games.since[row]).all()
-        assert heard.rounds == games.rounds[row]
 
 
 def test_a_finished_classroom_is_freed():

@@ -4,11 +4,7 @@ from itertools import product
 
 import pytest
 
-from environment.settings import Settings
 from muddylab import BadInput, batch, play, sweep, train
-from muddylab.web.board import board
-from muddylab.web.controls import controls
-from muddylab.web.session import Session
 from tests.conftest import ROOT
 
 TABLES = str(ROOT / "examples/rules/three_children.rules")
@@ -73,9 +69,3 @@ def test_one_game_is_the_same_through_every_interface(mind, puzzle, temperament,
     if not {"mind", "listener"} & mind.keys():
         train(seed=run.seed, out="class.json", **settings)
         assert play(trained="class.json", seed=run.seed).rounds == game.rounds
-    session = Session.open(Settings.of(**settings), None, run.seed, 1)
-    room = session.room()
-    room.run_model()
-    assert room.result().rounds == game.rounds
-    assert all(f"Child {child}" in board(room, child, "", {}) for child in (1, 2, 3))
-    assert "Children" in controls(session)

@@ -5,13 +5,12 @@ import re
 import runpy
 import shlex
 import shutil
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 import muddylab
-from environment.settings import Settings
+from environment.settings import SETTING_NAMES
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,7 +59,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_setting_and_public_name_is_documented():
     settings, python = ((ROOT / f"docs/{name}.md").read_text() for name in ("settings", "python"))
-    assert [field.name for field in fields(Settings) if f"`{field.name}`" not in settings] == []
+    assert [name for name in SETTING_NAMES if f"`{name}`" not in settings] == []
     assert [name for name in muddylab.__all__ if f"`{name}" not in python] == []
     assert all(getattr(muddylab, name) is not None for name in muddylab.__all__)
 

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import numpy as np
+
 from learners.mappings.base import Mapping, about_others, columns
-from logic.answers import Array
+from logic.answers import UNKNOWN, Array
 from logic.puzzle import Puzzle
 from logic.view import View
 
@@ -13,7 +15,8 @@ class HistoryMapping(Mapping):
 
     def inputs(self, view: View, memory: Any) -> Array:
         heard = view.heard
-        said, since = view.others(heard.answers - 1), view.others(heard.since)
+        decided = np.where(heard.since > 0, heard.answers - UNKNOWN, 0)
+        said, since = view.others(decided), view.others(heard.since)
         return columns(view, view.others(view.foreheads), view.round, said, since)
 
     def labels(self, puzzle: Puzzle, seat: int) -> list[str]:

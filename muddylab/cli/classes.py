@@ -3,60 +3,65 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from muddylab.cli.options import PUZZLE, SETTINGS, UNRELIABLE, Force, GameNumber, Muddy, Seed
+from muddylab.cli.options import PUZZLE, SETTINGS, UNRELIABLE, Seed, option
 from muddylab.cli.shell import Outcome, command, progress_bar
 from muddylab.cli.tables import MOST_ROWS, percent, table
 
+if TYPE_CHECKING:
+    from learners.explanation import Explanation
+
 commands = typer.Typer()
 
+_TRAINING = ("teacher", "lessons", "mapping", "hidden", "learner", "thresholds", "rules")
+_MOST_DEPARTURES = 15
 
-@command(commands, SETTINGS)
-def play(muddy: Muddy = None, game: GameNumber = 1, seed: Seed = None, **settings: Any) -> Outcome:
+
+@command(commands, ("muddy", "world", "game", "seed", *SETTINGS))
+def play(**options: Any) -> Outcome:
     """Play one game, and judge it against exact logic."""
+    if "muddy" in options:
+        options["muddy"] = ",".join(options["muddy"])
     with progress_bar("Getting the class ready") as progress:
         from muddylab import api
         from muddylab.cli.game_table import show_game
 
-        played = api.play(
-            muddy=",".join(muddy) if muddy else None,
-            game=game,
-            seed=seed,
-            progress=progress,
-            **settings,
-        )
+        played = api.play(progress=progress, **options)
     return Outcome(played.summary, lambda: show_game(played))
 
 
-@command(commands, (*PUZZLE, "teacher", "lessons", "mapping", "hidden", "rules", *UNRELIABLE))
-def train(
-    out: Annotated[Path | None, typer.Option(help="Save the class here.", metavar="FILE")] = None,
-    force: Force = False,
-    seed: Seed = None,
-    **settings: Any,
-) -> Outcome:
+@command(
+    commands,
+    ("force", "seed", *PUZZLE, *_TRAINING, *UNRELIABLE),
+    out=option(Path, "Save the class here.", "FILE"),
+)
+def train(**options: Any) -> Outcome:
     """Train a network for each child, verify it, and save the class."""
     with progress_bar("Training") as progress:
         from muddylab import api
 
-        trained = api.train(out=out, force=force, seed=seed, progress=progress, **settings)
+        trained = api.train(progress=progress, **options)
+        reach = api.prove(trained)
     error, by_answer = trained.errors
-    each = ", ".join(f"{word} {percent(share)}" for word, share in by_answer.items())
-    return Outcome(
-        lambda: (
-            trained.summary() | {"seed": trained.seed, "error": error, "error_by_answer": by_answer}
-        ),
-        lambda: [
-            f"{trained.puzzle}. Seed {trained.seed}.",
-            trained.describe(),
-            *["Its temperaments are saved with it, and act in play."] * bool(trained.temperaments),
-            f"Error {percent(error)} (by correct answer: {each}).",
-            f"Saved to {out}." if out else "Not saved: add --out FILE to keep this class.",
-        ],
-    )
+
+    def shown() -> Iterator[str]:
+        yield f"{trained.puzzle}. Seed {trained.seed}."
+        yield trained.describe()
+        yield str(reach)
+        if trained.temperaments:
+            yield "Its temperaments are saved with it, and act in play."
+        each = ", ".join(f"{word} {percent(share)}" for word, share in by_answer.items())
+        yield f"Error {percent(error)} (by correct answer: {each})."
+        if "out" in options:
+            yield f"Saved to {options['out']}."
+        else:
+            yield "Not saved: add --out FILE to keep this class."
+
+    scores = {"seed": trained.seed, "error": error, "error_by_answer": by_answer}
+    return Outcome(lambda: trained.summary() | reach.summary() | scores, shown)
 
 
 @command(commands)
@@ -69,28 +74,31 @@ def explain(
     from muddylab import api
 
     found = api.explain(trained, child)
+    return Outcome(lambda: asdict(found), lambda: _explained(found))
 
-    def shown() -> Iterator[Any]:
-        yield f"Child {child}, on all its {found.situations:,} situations, answers by the first of:"
-        yield from (f"  {rule}" for rule in found.rules[:MOST_ROWS])
-        if len(found.rules) > MOST_ROWS:
-            yield f"  and {len(found.rules) - MOST_ROWS:,} more rules, which --json lists"
-        if not found.wrong:
-            yield "That is the correct answer in every one."
-            return
-        yield f"It departs from logic in {found.wrong:,} of them, simplest first:"
-        rows = [
-            [
-                ", ".join(
-                    n if v == 1 and " " in n else f"{n} {v:g}"
-                    for n, v in one["inputs"].items()
-                    if v
-                ),
-                one["said"],
-                one["required"],
-            ]
-            for one in found.departures[:15]
-        ]
-        yield table(["inputs that are not 0", "says", "should say"], rows)
 
-    return Outcome(lambda: asdict(found), shown)
+def _explained(found: "Explanation") -> Iterator[Any]:
+    situations = f"all its {found.situations:,} situations"
+    yield f"Child {found.child}, on {situations}, answers by the first of:"
+    yield from (f"  {rule}" for rule in found.rules[:MOST_ROWS])
+    if len(found.rules) > MOST_ROWS:
+        yield f"  and {len(found.rules) - MOST_ROWS:,} more rules, which --json lists"
+    if not found.wrong:
+        yield "That is the correct answer in every one."
+        return
+    yield f"It departs from logic in {found.wrong:,} of them, simplest first:"
+    rows = [
+        [_inputs_in_words(one["inputs"]), one["said"], one["required"]]
+        for one in found.departures[:_MOST_DEPARTURES]
+    ]
+    yield table(["inputs that are not 0", "says", "should say"], rows)
+
+
+def _inputs_in_words(inputs: dict[str, float]) -> str:
+    words = []
+    for name, value in inputs.items():
+        if value == 1 and " " in name:  # A phrase such as "2 muddy" speaks for itself.
+            words.append(name)
+        elif value:
+            words.append(f"{name} {value:g}")
+    return ", ".join(words)

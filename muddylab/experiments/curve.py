@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from environment.applicability import refuse_other_minds
 from environment.lineup import seat
-from environment.settings import Settings, refuse_other_minds
+from environment.settings import Settings
 from learners.course import Course
 from learners.lessons import Syllabus
 from learners.mappings import Mapping
@@ -211,5 +212,5 @@ def _solved(settings: Settings, course: Course, seed: int, first_class: int) -> 
         played = play_games(
             puzzle, seat(settings, mind, seed), mud, seed, first_class * len(deals) + games + 1
         )
-        solved.append(judge(played, reasoner(puzzle).textbook(mud), mud).solved)
+        solved.append(judge(puzzle, played, reasoner(puzzle).textbook(mud), mud).solved)
     return np.concatenate(solved).reshape(-1, len(deals))

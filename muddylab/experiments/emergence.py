@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from environment.applicability import refuse_other_minds
 from environment.lineup import line_up, seat
-from environment.settings import Settings, refuse_other_minds
+from environment.settings import Settings
 from learners.progress import Progress, quietly
 from learners.teachers.play import PlayTeacher
 from logic.mind import Mind

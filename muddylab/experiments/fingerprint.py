@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 from agents.temperaments import TEMPERAMENTS
-from environment.settings import MINDS, Settings
+from environment.seating import MINDS
+from environment.settings import Settings
 from learners.listeners import LISTENERS
 from learners.mappings import MAPPINGS
 from learners.networks import Networks
@@ -90,9 +91,11 @@ def _registered(settings: Settings) -> Iterator[tuple[str, Any]]:
         "listener": [settings.listener],
         "temperament": list(settings.temperaments.values()),
     }
-    if settings.ready_mind is None:
-        used["mapping"] = [settings.mapping or settings.chosen_mapping.name]
-        used["teacher"] = [settings.teacher or ("tutor" if settings.lessons is None else "random")]
+    if settings.trains:
+        used["mapping"] = [settings.given.get("mapping") or settings.chosen_mapping.name]
+        used["teacher"] = [
+            settings.given.get("teacher", "random" if "lessons" in settings.given else "tutor")
+        ]
     for setting, values in used.items():
         for text in sorted({value.strip().lower() for value in values if isinstance(value, str)}):
             name = re.split(r"[\s:=]", text)[0] if setting == "temperament" else text

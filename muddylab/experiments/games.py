@@ -72,7 +72,7 @@ def play_deals(
         numbers = np.arange(first, min(first + games_per_pass(puzzle), stop)) + 1
         mud = deals.mud(seed, numbers)
         games = play_games(puzzle, minds, mud, seed, numbers)
-        yield Played(numbers, mud, games, judge(games, reasoner(puzzle).textbook(mud), mud))
+        yield Played(numbers, mud, games, judge(puzzle, games, reasoner(puzzle).textbook(mud), mud))
 
 
 def game_rates(

@@ -4,7 +4,7 @@ import json
 import math
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from environment.applicability import why_unused
 from environment.files import read_text
-from environment.settings import Settings, unused_by
+from environment.settings import SETTING_NAMES, Settings
 from environment.storage import load_class
 from logic.chance import MAX_SEED
 from logic.errors import BadInput, UnknownName, fraction, read_whole, unknown, whole
@@ -24,7 +25,7 @@ from muddylab.experiments.games import Deals
 
 MAX_CELLS = 10_000
 MAX_RUNS = 1_000_000
-AXES = (*(field.name for field in fields(Settings)), "muddy_count", "games")
+AXES = (*SETTING_NAMES, "muddy_count", "games")
 _WHOLE = ("children", "lessons", "hidden", "muddy_count", "games")
 _SHARES = ("slip", "loss", "misread")
 _WRITTEN_AS_TEXT = {"turns": "1,2,3", "thresholds": "0.25,0.75"}
@@ -175,7 +176,7 @@ def _applicable(chosen: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str,
     """Leave out what only other combinations use: a teacher for the exact mind, say."""
     unused: list[str] = []
     if len(axes.get("mind", [])) > 1:
-        unused += unused_by(chosen["mind"])
+        unused += [key for key in chosen if why_unused(key, {"mind": chosen["mind"]})]
     if len(axes.get("teacher", [])) > 1 and _word(chosen["teacher"]) != "random":
         unused += ["lessons"]
     return {key: value for key, value in chosen.items() if key not in unused}

@@ -96,7 +96,11 @@ def trust(
 
 def _run(run: _Run) -> Row:
     rates, settings = measure(line_up(run.settings, run.seed), run.deals, slice(1)), run.settings
-    row: Row = {"children": settings.children, "slip": settings.slip, "listener": settings.listener}
+    row: Row = {
+        "children": settings.puzzle.children,
+        "slip": settings.slip,
+        "listener": settings.listener,
+    }
     for name in FINALS:
         low, high = wilson(rates[name], run.deals.count)
         row |= {name: rates[name], f"{name}_low": float(low), f"{name}_high": float(high)}

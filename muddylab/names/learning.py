@@ -1,0 +1,23 @@
+"""The public names that need Numba."""
+
+from agents.temperaments import TEMPERAMENTS as TEMPERAMENTS
+from agents.temperaments import Temperament as Temperament
+from environment.game import Game as Game
+from environment.seating import MINDS as MINDS
+from environment.storage import load_class as load_class
+from environment.storage import save_class as save_class
+from learners.course import Course as Course
+from learners.course import Teacher as Teacher
+from learners.explanation import Explanation as Explanation
+from learners.lessons import Lessons as Lessons
+from learners.lessons import Schedule as Schedule
+from learners.listeners import LISTENERS as LISTENERS
+from learners.mappings import MAPPINGS as MAPPINGS
+from learners.mappings import Mapping as Mapping
+from learners.mappings import columns as columns
+from learners.programs.learning import RuleNetwork as RuleNetwork
+from learners.teachers import TEACHERS as TEACHERS
+from learners.teachers.tutor import NotVerified as NotVerified
+from learners.training import TrainedClass as TrainedClass
+from logic.programs.parser import parse_program as parse_program
+from logic.programs.tables import paper_rules as paper_rules
