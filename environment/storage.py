@@ -2,81 +2,36 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from environment.files import read_text, reserve, write_text
-from environment.sight import resolve_sight
+from environment.graphs import resolve_graph
+from environment.saved_format import (
+    FORMAT,
+    VERSION,
+    SavedChild,
+    SavedClass,
+    SavedPuzzleFile,
+    SavedTraining,
+    from_version_1,
+)
 from learners.course import child_keys
 from learners.estimators import Estimators
 from learners.mappings import MAPPINGS, Mapping
-from learners.networks import MAX_HIDDEN, Networks
+from learners.networks import Networks
 from learners.population import check_thresholds
 from learners.programs.mapping import ProgramMapping
-from learners.regressors import UNRECORDED, Layers, Training
+from learners.regressors import UNRECORDED, Training
 from learners.trained import TrainedClass
-from logic.answers import PAPER, Thresholds
-from logic.chance import MAX_SEED
-from logic.errors import BadInput, look_up, within
+from logic.answers import Thresholds
+from logic.errors import BadInput, look_up
+from logic.file_puzzle import FilePuzzle
 from logic.muddy import MuddyChildren
 from logic.programs.parser import parse_program
-from logic.puzzle import MAX_CHILDREN, Announcement, Puzzle
-
-FORMAT = "muddylab-class"
-VERSION = 2
-_LARGEST = 10**12
-"""Far above any real weight or count, and far below where arithmetic would overflow."""
-
-_Weight = Annotated[float, Field(allow_inf_nan=False, ge=-_LARGEST, le=_LARGEST)]
-_Count = Annotated[int, Field(ge=0, le=_LARGEST)]
-_Amount = Annotated[float, Field(allow_inf_nan=False, ge=0)]
-_Number = Annotated[int, Field(ge=1, le=MAX_CHILDREN)]
-
-
-class _Part(BaseModel):
-    # A misspelt key would otherwise be dropped, and its default taken in silence.
-    model_config = ConfigDict(extra="forbid")
-
-
-class _Training(_Part):
-    epochs: _Count
-    rows: _Count
-    rate: Annotated[_Amount, Field(gt=0, le=_LARGEST)]
-    alpha: _Amount
-    loss: _Amount
-
-
-class _Child(_Part):
-    lessons: _Count
-    temperament: str | None
-    coefs: tuple[list[list[_Weight]], list[list[_Weight]]]
-    intercepts: tuple[list[_Weight], list[_Weight]]
-    training: _Training | None = None
-
-    def layers(self, number: int, width: int, outputs: int) -> Layers:
-        (weights, out_weights), (biases, out_biases) = self.coefs, self.intercepts
-        within(f"child {number}'s hidden units", len(biases), 1, MAX_HIDDEN)
-        lengths = [len(row) for row in (*weights, biases, *out_weights, out_biases)]
-        expected = [len(biases)] * (width + 1) + [outputs] * (len(biases) + 1)
-        if len(weights) != width or lengths != expected:
-            raise ValueError(f"child {number}'s weights have the wrong shape")
-        return np.array(weights), np.array(biases), np.array(out_weights), np.array(out_biases)
-
-
-class _File(_Part):
-    format: str
-    version: int
-    sees: list[list[_Number]] | None
-    announcement: str
-    turns: tuple[_Number, ...] | None
-    mapping: str
-    rules: str | None
-    teacher: Annotated[str, Field(pattern=r"^[^\x00-\x1f]{1,100}$")]
-    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
-    thresholds: tuple[_Amount, _Amount]
-    children: list[_Child]
+from logic.puzzle import Puzzle, Sees
 
 
 def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> None:
@@ -98,12 +53,10 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
         raise BadInput(f"To save this class, register {trained.mapping.name} in MAPPINGS.")
     if not all(isinstance(given, str) for given in trained.temperaments.values()):
         raise BadInput("To save this class, register its temperaments and give them by name.")
-    file = _File(
+    file = SavedClass(
         format=FORMAT,
         version=VERSION,
-        sees=None if puzzle.sees is None else [list(seen) for seen in puzzle.sees],
-        announcement=str(puzzle.announcement),
-        turns=puzzle.turns,
+        **_puzzle_fields(puzzle),
         mapping=trained.mapping.name,
         rules=rules,
         teacher=trained.teacher,
@@ -111,19 +64,29 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
         thresholds=trained.thresholds,
         children=[_child(trained, networks, seat) for seat in range(puzzle.children)],
     )
+    if _puzzle(file) != puzzle:
+        raise BadInput(f"This class cannot be saved: a file cannot describe its puzzle, {puzzle}.")
     write_text(reserve(path, force), file.model_dump_json() + "\n")
 
 
-def _child(trained: TrainedClass, networks: Networks, seat: int) -> _Child:
+def _puzzle_fields(puzzle: Puzzle) -> dict[str, Any]:
+    fields = {"hears": puzzle.hears, "turns": puzzle.turns}
+    if isinstance(puzzle, FilePuzzle):
+        saved = SavedPuzzleFile(name=Path(puzzle.source).name or "puzzle", text=puzzle.text)
+        return fields | {"puzzle": saved, "sees": None, "announcement": None}
+    return fields | {"puzzle": None, "sees": puzzle.sees, "announcement": puzzle.announcement}
+
+
+def _child(trained: TrainedClass, networks: Networks, seat: int) -> SavedChild:
     weights, biases, out_weights, out_biases = (part.tolist() for part in networks.layers(seat))
     training = networks.training(seat)
     try:
-        return _Child(
+        return SavedChild(
             lessons=trained.lessons[seat],
             temperament=trained.temperaments.get(seat + 1),
             coefs=(weights, out_weights),
             intercepts=(biases, out_biases),
-            training=_Training(**training._asdict()) if training.epochs else None,
+            training=SavedTraining(**training._asdict()) if training.epochs else None,
         )
     except ValidationError as error:
         raise BadInput(f"Child {seat + 1} cannot be saved: it is faulty {_fault(error)}") from None
@@ -142,7 +105,7 @@ def load_class(path: str | Path) -> TrainedClass:
     data = _read(path)
     try:
         return _rebuilt(
-            _File.model_validate(_from_version_1(data) if data["version"] == 1 else data)
+            SavedClass.model_validate(from_version_1(data) if data["version"] == 1 else data)
         )
     except ValidationError as error:
         raise BadInput(f"{path} is damaged {_fault(error)}") from None
@@ -177,19 +140,27 @@ def _read(path: str | Path) -> dict[str, Any]:
     return data
 
 
-def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had the paper's thresholds, and a `verified` for each child that is not trusted."""
-    children = data.get("children")
-    for child in children if isinstance(children, list) else []:
-        if isinstance(child, dict):
-            child.pop("verified", None)
-    return {"thresholds": PAPER} | data
+def _puzzle(file: SavedClass) -> Puzzle:
+    children = len(file.children)
+
+    def table(setting: str, rows: list[list[int]] | None) -> Sees | None:
+        return resolve_graph(setting, dict(enumerate(rows, 1)) if rows else "full", children)
+
+    sees, hears = table("sight", file.sees), table("hearing", file.hears)
+    if file.puzzle is None:
+        if file.announcement is None:
+            raise BadInput("it has neither a puzzle nor an announcement")
+        return MuddyChildren(children, sees, file.announcement, file.turns, hears)
+    if file.sees is not None or file.announcement is not None:
+        raise BadInput("with a puzzle file, sees and announcement must be null")
+    puzzle = FilePuzzle(file.puzzle.text, file.puzzle.name, file.turns or (), hears)
+    if puzzle.children != children:
+        raise BadInput(f"its puzzle has {puzzle.children} agents, and it has {children} networks")
+    return puzzle
 
 
-def _rebuilt(file: _File) -> TrainedClass:
-    children = file.children
-    sees = resolve_sight(dict(enumerate(file.sees, 1)) if file.sees else "full", len(children))
-    puzzle = MuddyChildren(len(children), sees, Announcement.parse(file.announcement), file.turns)
+def _rebuilt(file: SavedClass) -> TrainedClass:
+    children, puzzle = file.children, _puzzle(file)
     mapping = (
         look_up("mapping", file.mapping, MAPPINGS)()
         if file.rules is None
@@ -207,7 +178,7 @@ def _rebuilt(file: _File) -> TrainedClass:
     )
 
 
-def _networks(file: _File, puzzle: Puzzle, mapping: Mapping) -> Networks:
+def _networks(file: SavedClass, puzzle: Puzzle, mapping: Mapping) -> Networks:
     thresholds, shape = Thresholds(*file.thresholds), (mapping.width(puzzle), mapping.outputs)
     check_thresholds(thresholds)
     layers = [child.layers(number, *shape) for number, child in enumerate(file.children, 1)]

@@ -16,6 +16,9 @@ from tests.conftest import ROOT
         {"children": 5, "lessons": 10},
         {"children": 30, "hidden": 9, "temperament": "2=slips:0.2"},
         {"children": 4, "sight": "line", "announce": "at most 2", "turns": "4-1"},
+        {"children": 4, "hearing": "ring", "thresholds": "0.2,0.7"},
+        {"children": 3, "announce": "at least 1; ~K1 p1; p2 -> p3"},
+        {"children": 3, "announce": "none"},
     ],
 )
 def test_a_saved_class_comes_back_whole(tmp_path, settings):

@@ -80,7 +80,7 @@ class Mapping(Remembering, ABC):
 
     def width(self, puzzle: Puzzle) -> int:
         """How many inputs there are."""
-        view = look(puzzle, np.zeros(puzzle.children, bool), np.arange(1), 0, 0)
+        view = look(puzzle, puzzle.deal(0, np.arange(1))[0], np.arange(1), 0, 0)
         return int(np.shape(self.inputs(view, self.start(view)))[-1])
 
     def labels(self, puzzle: Puzzle, seat: int) -> list[str]:
