@@ -1,11 +1,11 @@
-"""The best that a listener can do among classmates who follow the rules and sometimes slip."""
+"""Exact inference about a forehead, among classmates who follow the rules and sometimes slip."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from logic.answers import Batch
+from logic.answers import NOT_HEARD, Batch
 from logic.mind import Mind, require_classic
 from logic.puzzle import Puzzle
 from logic.rules import rule
@@ -26,9 +26,13 @@ class BayesMind(Mind):
 
     Were it clean, and were it muddy, it knows what each undecided classmate would mean to say.
     That answer is heard with probability 1 - slip, and each of the others with slip / 2.
+    It passes over answers that it did not hear, and does not allow for others' accidents.
     """
 
     slips: tuple[float, ...]
+
+    uses_chance = False
+    cautious = True
 
     def check(self, puzzle: Puzzle) -> None:
         require_classic(puzzle, "The bayes listener", "the exact mind")
@@ -40,15 +44,19 @@ class BayesMind(Mind):
     def remember(self, view: View, memory: Belief) -> Belief:
         heard, before = view.heard, view.heard.until(view.heard.rounds - 1)
         undecided, said = view.others(before.since == 0), view.others(heard.answers)
+        informative = undecided & (said != NOT_HEARD)
+        if not heard.complete:
+            # After a gap, it cannot tell in which round an answer was first given.
+            late = (heard.since == heard.rounds) & (heard.unknown_until < heard.rounds - 1)
+            informative = informative & ~view.others(late).any(axis=-1, keepdims=True)
         they_see = np.asarray(view.seen)[..., None] - view.others(view.foreheads)
-        at_least, claim = (
-            np.asarray(memory.at_least)[..., None],
-            np.asarray(before.claims)[..., None] > 0,
-        )
+        claim = np.asarray(before.claims)[..., None] > 0
+        # Until a claim the others count every round, also any that this child has missed.
+        at_least = np.where(claim, np.asarray(memory.at_least)[..., None], heard.rounds)
         slip, likelihoods = view.others(np.array(self.slips)), []
         for own in 0, 1:
             chances = np.where(said == rule(they_see + own, at_least, claim), 1 - slip, slip / 2)
-            likelihoods.append(np.where(undecided, chances, 1).prod(axis=-1))
+            likelihoods.append(np.where(informative, chances, 1).prod(axis=-1))
         clean, muddy = likelihoods[0] * (1 - memory.muddy), likelihoods[1] * memory.muddy
         # What cannot happen either way, as a lie cannot when nobody slips, teaches nothing.
         possible = clean + muddy > 0

@@ -1,10 +1,10 @@
 """Ways of listening to classmates who may be wrong."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from statistics import fmean
 
 from learners.listeners.fuzzy import train_fuzzy
-from learners.listeners.wary import train_wary
+from learners.listeners.wary import train_forgetful, train_wary
 from logic.bayes import BayesMind
 from logic.mind import Mind
 from logic.puzzle import Puzzle
@@ -24,11 +24,17 @@ def _bayes(puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], s
     return BayesMind(tuple(slips))
 
 
+def _average(puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], seed: int) -> Mind:
+    """A Bayesian who is told only the classmates' mean slip rate."""
+    return BayesMind((fmean(slips[1:]),) * puzzle.children)
+
+
 LISTENERS: dict[str, Listener] = {
     "trusting": _trusting,
     "bayes": _bayes,
+    "average": _average,
     "wary": train_wary,
     "fuzzy": train_fuzzy,
-    "forgetful": partial(train_wary, use_record=False),
+    "forgetful": train_forgetful,
 }
 MAX_CHILDREN = 20

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from learners.mappings import Mapping, columns
-from logic.answers import NO, YES, Array
+from logic.answers import NO, NOT_HEARD, YES, Array
 from logic.driver import play_games
 from logic.judge import false_answers
 from logic.mind import Memory, Mind
@@ -19,7 +19,7 @@ COUNTS = ("seen", "at_least", "claim")
 _KINDS = [(YES, "then"), (NO, "earlier"), (NO, "just before"), (NO, "then")]
 _WHEN = ("earlier", "just before", "then", "later")
 _BINS = list(product(("clean", "muddy"), _KINDS))
-_BIN_OF = np.full((2, 3, len(_WHEN)), -1)
+_BIN_OF = np.full((2, NOT_HEARD + 1, len(_WHEN)), -1)
 for _index, (_forehead, (_answer, _when)) in enumerate(_BINS):
     _BIN_OF[int(_forehead == "muddy"), _answer, _WHEN.index(_when)] = _index
 

@@ -7,13 +7,11 @@ import numpy as np
 
 from learners.listeners.evidence import COUNTS, EvidenceMapping
 from learners.listeners.fuzzy_network import Fuzzy, FuzzyNetwork
-from learners.listeners.wary import Apprenticeship, fit_listener
+from learners.listeners.wary import STEPS, Apprenticeship, fit_listener
 from logic.answers import Array, Batch
 from logic.mind import Memory, Mind
 from logic.puzzle import Puzzle
 from logic.view import View
-
-STEPS = 150
 
 
 class _BlurredEvidence(EvidenceMapping):
@@ -30,10 +28,13 @@ def _fuzzy(inputs: Array) -> Fuzzy:
     return Fuzzy(*np.split(inputs.reshape(-1, inputs.shape[-1]), 2, axis=1))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class FuzzyMind(Mind):
     mapping: _BlurredEvidence
     network: FuzzyNetwork
+
+    uses_chance = False
+    cautious = True
 
     def output(self, view: View, memory: Memory) -> Batch:
         inputs = self.mapping.inputs(view, memory)
@@ -51,7 +52,7 @@ def train_fuzzy(
     mapping = _BlurredEvidence(games.record())
     experience = games.experience(mapping)
     inputs, times, share = _fuzzy(experience.inputs), experience.times, experience.muddy_share
-    crisp = fit_listener(experience._replace(inputs=inputs.centre), seed).layers(0)
+    crisp = fit_listener(experience._replace(inputs=inputs.centre), seed)
     targets = Fuzzy(share, np.sqrt(share * (1 - share) / times))
     return FuzzyMind(
         mapping, FuzzyNetwork.around(crisp, 1e-3).fit(inputs, targets, np.sqrt(times), STEPS)

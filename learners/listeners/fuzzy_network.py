@@ -6,6 +6,7 @@ network by interval arithmetic. Inputs and logistic units are never negative, wh
 exact product of intervals a pair of matrix products.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -41,6 +42,11 @@ class FuzzyNetwork:
         second = np.vstack([2 * out_weights, out_biases - out_weights.sum(axis=0)])
         return cls(*(Fuzzy(centre, np.full(centre.shape, spread)) for centre in (first, second)))
 
+    def centres(self) -> Layers:
+        """The tanh network that computes the same as the centres: the reverse of `around`."""
+        first, out_weights = self.first.centre / 2, self.second.centre[:-1] / 2
+        return first[:-1], first[-1], out_weights, self.second.centre[-1] + out_weights.sum(axis=0)
+
     def cut(self, inputs: Fuzzy, level: float) -> Interval:
         """The (rows,) ends of the output's cut at a level."""
         low, high = self._forward(inputs, level)[2]
@@ -57,12 +63,14 @@ class FuzzyNetwork:
         hidden = _with_ones((0.5 + np.tanh(low / 2) / 2, 0.5 + np.tanh(high / 2) / 2))
         return given, hidden, _product(hidden, self.second.cut(level))
 
-    def loss(self, inputs: Fuzzy, targets: Fuzzy, weights: Array) -> tuple[float, "FuzzyNetwork"]:
+    def loss(
+        self, inputs: Fuzzy, targets: Fuzzy, weights: Array, levels: Sequence[float] = LEVELS
+    ) -> tuple[float, "FuzzyNetwork"]:
         """The weighted squared distance between the ends of the output's and the target's cuts,
         and its gradient by back-propagation."""
         loss = 0.0
         slopes = [Fuzzy(*np.zeros((2, *layer.centre.shape))) for layer in (self.first, self.second)]
-        for level in LEVELS:
+        for level in levels:
             given, hidden, output = self._forward(inputs, level)
             share = (weights * (level + 0.5) / weights.sum())[:, None]
             low, high = (
@@ -91,13 +99,23 @@ class FuzzyNetwork:
         first = Fuzzy(*parts[:, :size].reshape(2, *self.first.centre.shape))
         return FuzzyNetwork(first, Fuzzy(*parts[:, size:].reshape(2, -1, 1)))
 
-    def fit(self, inputs: Fuzzy, targets: Fuzzy, weights: Array, steps: int) -> "FuzzyNetwork":
-        """The network after some steps of L-BFGS, with spreads kept from going negative."""
+    def fit(
+        self,
+        inputs: Fuzzy,
+        targets: Fuzzy,
+        weights: Array,
+        steps: int,
+        levels: Sequence[float] = LEVELS,
+    ) -> "FuzzyNetwork":
+        """The network after some steps of L-BFGS, with spreads kept from going negative.
+
+        Spreads play no part at level 1, so with that level alone this trains a crisp network.
+        """
         from scipy.optimize import minimize
         from threadpoolctl import threadpool_limits
 
         def objective(flat: Array) -> tuple[float, Array]:
-            loss, gradient = self.shaped(flat).loss(inputs, targets, weights)
+            loss, gradient = self.shaped(flat).loss(inputs, targets, weights, levels)
             return loss, gradient.flat()
 
         start = self.flat()

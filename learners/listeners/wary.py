@@ -8,8 +8,9 @@ import numpy as np
 from learners.experience import Experience, gather
 from learners.lessons import Lessons, Schedule
 from learners.listeners.evidence import EvidenceMapping, past_record
+from learners.listeners.fuzzy_network import Fuzzy, FuzzyNetwork
 from learners.network_mind import NetworkMind
-from learners.networks import Networks
+from learners.networks import Layers, Networks
 from learners.training import child_keys
 from logic.answers import Array, Batch
 from logic.chance import derive_seed, uniform
@@ -22,6 +23,8 @@ RECORD_GAMES = 4000
 MOST_LESSONS = 5000
 HIDDEN = 24
 SCHEDULES = Schedule(1000, 0.02, 0.3), Schedule(1000, 0.005, 0.1)
+STEPS = 150
+"""Steps of L-BFGS after those schedules, for the crisp and the fuzzy network alike."""
 
 
 class _Apprentice(Mind):
@@ -29,6 +32,13 @@ class _Apprentice(Mind):
 
     def output(self, view: View, memory: Memory) -> Batch:
         return np.where(memory.claim, 0.0, 0.5)
+
+
+class WaryMind(NetworkMind):
+    """A network that has learned to hold back when its classmates may have slipped."""
+
+    uses_chance = False
+    cautious = True
 
 
 class Apprenticeship(NamedTuple):
@@ -56,23 +66,35 @@ class Apprenticeship(NamedTuple):
         return Experience(*(part[kept] for part in met))
 
 
-def fit_listener(experience: Experience, seed: int) -> Networks:
+def fit_listener(experience: Experience, seed: int) -> Layers:
     """Regress the forehead on the evidence. Rare situations count for more than their share."""
     inputs, times, muddy_share = experience
     networks = Networks.new(child_keys(seed, np.arange(1)), inputs.shape[1], hidden=HIDDEN)
     for schedule in SCHEDULES:
         networks.fit(np.arange(1), Lessons.one(inputs, muddy_share, np.sqrt(times)), schedule)
-    return networks
+    return networks.layers(0)
 
 
 def train_wary(
-    puzzle: Puzzle,
-    classmates: Sequence[Mind],
-    slips: Sequence[float],
-    seed: int,
-    use_record: bool = True,
+    puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], seed: int
 ) -> Mind:
-    """It is not told the slip rate. Without `use_record`, all speakers look alike to it."""
+    """It is not told the slip rates, but keeps a record of each classmate."""
     games = Apprenticeship.among(puzzle, classmates, seed)
-    mapping = EvidenceMapping(games.record() if use_record else np.zeros(puzzle.children))
-    return NetworkMind(mapping, fit_listener(games.experience(mapping), seed))
+    return _trained(games, EvidenceMapping(games.record()), seed)
+
+
+def train_forgetful(
+    puzzle: Puzzle, classmates: Sequence[Mind], slips: Sequence[float], seed: int
+) -> Mind:
+    """The wary listener without its records, so that all speakers look alike to it."""
+    games = Apprenticeship.among(puzzle, classmates, seed)
+    return _trained(games, EvidenceMapping(np.zeros(puzzle.children)), seed)
+
+
+def _trained(games: Apprenticeship, mapping: EvidenceMapping, seed: int) -> Mind:
+    """It gets the fuzzy listener's training, step for step, so that the two can be compared."""
+    experience = games.experience(mapping)
+    inputs, targets = (Fuzzy(x, 0 * x) for x in (experience.inputs, experience.muddy_share))
+    start = FuzzyNetwork.around(fit_listener(experience, seed), 0)
+    crisp = start.fit(inputs, targets, np.sqrt(experience.times), STEPS, levels=[1.0])
+    return WaryMind(mapping, Networks.of([crisp.centres()]))

@@ -61,7 +61,7 @@ SETTINGS = {
     ),
     "slip": option(float, "Everyone else slips with this chance a round.", "P", _UNRELIABLE),
     "listener": option(
-        str, "Child 1: trusting, bayes, wary, fuzzy or forgetful.", "NAME", _UNRELIABLE
+        str, "Child 1: trusting, bayes, average, wary, fuzzy or forgetful.", "NAME", _UNRELIABLE
     ),
     "loss": option(float, "The chance that a child misses a broadcast.", "P", _UNRELIABLE),
     "misread": option(float, "The chance that a child misreads a forehead.", "P", _UNRELIABLE),

@@ -48,25 +48,30 @@ def claims(**options: Any) -> Outcome:
     commands,
     ("mapping", "hidden", *UNRELIABLE, *_WRITING),
     children=option(int, "How many children; 7 by default."),
+    teacher=option(str, "play, or with the memory mapping also tutor.", "NAME"),
 )
 def emergence(**options: Any) -> Outcome:
     """Watch the rules emerge from play alone, generation by generation."""
     with progress_bar("Playing generations") as progress:
         from muddylab.experiments.emergence import emergence
+        from muddylab.experiments.inside import findings
 
         rows = emergence(progress=progress, **options)
     children = rows.attrs["children"]
 
     def shown() -> Iterator[Any]:
         yield f"{children} children, {rows.attrs['mapping']} mapping. Seed {rows.attrs['seed']}."
-        yield "Games played by the textbook (%), by the number muddy:"
-        yield table(
-            ["gen.", *map(str, range(1, children + 1))],
-            [
-                [str(g), *(f"{100 * share:.0f}" for share in own["textbook"])]
-                for g, own in rows.groupby("generation")
-            ],
-        )
+        if "r_squared" in rows.attrs:
+            yield from findings(rows.attrs)
+        else:
+            yield "Games played by the textbook (%), by the number muddy:"
+            yield table(
+                ["gen.", *map(str, range(1, children + 1))],
+                [
+                    [str(g), *(f"{100 * share:.0f}" for share in own["textbook"])]
+                    for g, own in rows.groupby("generation")
+                ],
+            )
         yield f"The class is {'' if rows.attrs['verified'] else 'not '}verified. {saved(options)}"
 
     return Outcome(lambda: rows.attrs | {"rows": records(rows)}, shown)
@@ -81,27 +86,39 @@ def emergence(**options: Any) -> Outcome:
     listeners=option(str, "Only these listeners.", "NAMES"),
     slips=option(str, "Other slip rates to try.", "P,P"),
     sizes=option(str, "Other class sizes to try.", "N,N"),
+    unreliable=option(str, "Also try this many very unreliable classmates, such as 1,2.", "N,N"),
+    rates=option(str, "How often the reliable and those few slip; 0.01,0.4 by default.", "P,P"),
 )
 def trust(**options: Any) -> Outcome:
-    """Compare listeners among classmates who slip. With --out, over slip rates and sizes too."""
+    """Compare listeners among classmates who slip. With --out, in several kinds of class."""
     with progress_bar("Training and testing listeners") as progress:
-        from muddylab.experiments.trust import FINALS, trust
+        from muddylab.experiments.trust import trust
 
         found = trust(progress=progress, **options)
-    children, slip, games = (found.attrs[name] for name in ("children", "slip", "games"))
-    rows, seed = records(found), found.attrs["seed"]
-    asked = [row for row in rows if (row["children"], row["slip"]) == (children, slip)] or rows
+    rows, about = records(found), found.attrs
+    alike = [row for row in rows if not row.get("unreliable")]
+    asked = [row for row in alike if all(row[key] == about[key] for key in ("children", "slip"))]
+
+    def slips(row: dict[str, Any]) -> str:
+        few = (
+            f", {row['unreliable']} at {row['unreliable_slip']:g}" if row.get("unreliable") else ""
+        )
+        return f"{row['slip']:g}{few}"
+
     return Outcome(
-        lambda: found.attrs | {"listeners": {row["listener"]: row for row in asked}, "rows": rows},
+        lambda: about | {"listeners": {row["listener"]: row for row in asked}, "rows": rows},
         lambda: [
-            f"Child 1's final answer in {games:,} games (95% intervals). Seed {seed}.",
+            "Child 1's final answer in {games:,} games (95% intervals). Seed {seed}.".format(
+                **about
+            ),
             table(
-                ["n", "slip", "listener", *FINALS],
+                ["n", "slip", "listener", "right", "wrong", "unknown"],
                 [
-                    [str(row["children"]), f"{row['slip']:g}", row["listener"]]
-                    + [with_interval(row, final) for final in FINALS]
+                    [str(row["children"]), slips(row), row["listener"], percent(row["right"])]
+                    + [with_interval(row, final) for final in ("wrong", "unknown")]
                     for row in rows
                 ],
+                most=len(rows),
             ),
             saved(options),
         ],

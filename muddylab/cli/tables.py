@@ -42,16 +42,18 @@ def with_interval(row: Any, name: str) -> str:
     return f"{percent(row[name])} ({low}-{high})"
 
 
-def table(headings: Iterable[str], rows: Iterable[Iterable[str | Text]]) -> Table:
-    """The first rows, with a caption if there are more."""
+def table(
+    headings: Iterable[str], rows: Iterable[Iterable[str | Text]], most: int = MOST_ROWS
+) -> Table:
+    """The first `most` rows, with a caption if there are more."""
     rows = list(rows)
     shown = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in headings:
         shown.add_column(Text(heading), overflow="fold")
-    for row in rows[:MOST_ROWS]:
+    for row in rows[:most]:
         shown.add_row(*(cell if isinstance(cell, Text) else Text(cell) for cell in row))
-    if len(rows) > MOST_ROWS:
-        shown.caption = f"and {len(rows) - MOST_ROWS:,} more rows"
+    if len(rows) > most:
+        shown.caption = f"and {len(rows) - most:,} more rows"
     return shown
 
 

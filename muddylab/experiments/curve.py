@@ -206,7 +206,7 @@ def _solved(settings: Settings, course: Course, seed: int, first_class: int) -> 
     for start in range(0, total, games_per_pass(puzzle)):
         games = np.arange(start, min(total, start + games_per_pass(puzzle)))
         mind = _Classes(
-            settings.chosen_mapping, course.learners, games // len(deals) * puzzle.children
+            settings.chosen_mapping.ledger, course.learners, games // len(deals) * puzzle.children
         )
         mud = deals[games % len(deals)]
         played = play_games(

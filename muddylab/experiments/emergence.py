@@ -11,8 +11,10 @@ from environment.lineup import line_up, seat
 from environment.settings import Settings
 from learners.progress import Progress, quietly
 from learners.teachers.play import PlayTeacher
+from logic.errors import BadInput
 from logic.mind import Mind
 from muddylab.experiments.games import Deals, play_deals
+from muddylab.experiments.inside import study_memory
 from muddylab.experiments.output import Output
 from muddylab.experiments.resuming import Request
 from muddylab.experiments.workspace import workspace
@@ -31,8 +33,24 @@ def emergence(
     """For each generation of the play teacher and each number muddy, the share of textbook games.
 
     Each generation is judged on every deal. The children never learn the result.
+
+    With `mapping="memory"` it looks inside the children's memories instead (see `look_inside`),
+    and `teacher` may then be "tutor" too. The other arguments are as for `sweep`.
+
+    >>> emergence(3, seed=1).attrs["verified"]
+    True
     """
-    refuse_other_minds(settings, "these children learn from play")
+    settings = {name: value for name, value in settings.items() if value is not None}
+    output = Output.of(out, format, force)
+    asked = Settings.of(children=children, **{"teacher": "play"} | settings)
+    size = asked.puzzle.children
+    request = Request("emergence", settings | {"children": size}, seed)
+    but_for_the_teacher = {name: one for name, one in settings.items() if name != "teacher"}
+    refuse_other_minds(but_for_the_teacher, "these children learn as they are watched")
+    if asked.chosen_mapping.recurrent:
+        return study_memory(asked, request, output, progress)
+    if type(asked.chosen_teacher) is not PlayTeacher:
+        raise BadInput("Only the play teacher has generations to watch. Leave out teacher.")
     rows: list[dict[str, Any]] = []
 
     def judge(mind: Mind) -> None:
@@ -45,10 +63,8 @@ def emergence(
             share = float(textbook[muddy == count].mean())
             rows.append({"generation": generation, "muddy_count": count, "textbook": share})
 
-    chosen = Settings.of(children=children, teacher=PlayTeacher(judge), **settings)
-    size = chosen.puzzle.children
-    request = Request("emergence", settings | {"children": size}, seed)
-    with workspace(request, Output.of(out, format, force)) as space:
+    chosen = Settings.of(children=children, teacher=PlayTeacher(judge), **but_for_the_teacher)
+    with workspace(request, output) as space:
         trained = line_up(chosen, space.seed, progress).trained
         assert trained is not None
         table = pd.DataFrame(rows)

@@ -13,7 +13,7 @@ from muddylab.experiments.output import Output, result_paths, table_names
 from muddylab.experiments.record import Record, differences, kind_of, maker, provenance, read_record
 from muddylab.experiments.results import write_file
 
-_VARIES_BY_VERSION = ("registered", "title", "part")
+_VARIES_BY_VERSION = ("registered", "defaults", "title", "part")
 """Keys of a request that another version writes otherwise, or that only an earlier one wrote."""
 
 _log = logging.getLogger("muddylab")
