@@ -192,7 +192,9 @@ def test_a_mean_never_leaves_out_the_replicates_that_hit_the_cap():
 def test_whole_numbers_are_wide_and_deals_have_no_commas(tmp_path):
     rows = batch(400, games=20, mind="rules", seed=0, out=tmp_path / "games.parquet")
     assert (rows.rounds**2).tolist() == [rounds**2 for rounds in rows.rounds.tolist()]
-    assert {str(kind).lower() for kind in rows.select_dtypes("number").dtypes} == {"int64"}
+    assert {
+        str(kind).lower() for kind in rows.drop(columns="knew").select_dtypes("number").dtypes
+    } == {"int64"}
     assert pd.read_parquet(tmp_path / "games.parquet").rounds.dtype == np.int64
     assert [len(deal.split()) for deal in rows.muddy] == rows.muddy_count.tolist()
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 from typer import Argument
 
-from environment.wording import counted
 from muddylab.cli.options import CHANNEL, PUZZLE, RESULTS, SETTINGS, UNRELIABLE, WORKERS, option
 from muddylab.cli.shell import Outcome, Verbatim, command, progress_bar
 from muddylab.cli.tables import blank, number, percent, saved, table, with_interval
@@ -68,11 +67,13 @@ def curve(**options: Any) -> Outcome:
     (*SETTINGS, "force", "resume", "seed", *WORKERS),
     games=option(str, "How many (1,000 by default), or all for every deal once.", "N|all"),
     muddy_count=option(int, "Deal exactly this many muddy.", "K"),
+    detail=option(str, "rounds gives a row for each child in each round.", "games|rounds"),
     out=option(Path, "A .csv or .parquet file.", "FILE"),
 )
 def batch(**options: Any) -> Outcome:
     """Play many games with one class, a row for each. Run it again to go on after a break."""
     with progress_bar("Playing") as progress:
+        from environment.wording import counted
         from muddylab.experiments.batch import run_batch
 
         done = run_batch(progress=progress, **options)
@@ -81,7 +82,7 @@ def batch(**options: Any) -> Outcome:
         yield f"{done.lineup.puzzle}. {counted(done.games, 'game')}. Seed {done.lineup.seed}."
         yield from done.lineup.describe()
         no_interval = "exact" if done.exact else "-"
-        forms = {"solved": percent, "textbook": percent, "rounds": "{:.2f}".format}
+        forms = {"solved": percent, "textbook": percent, "knew": percent, "rounds": "{:.2f}".format}
         yield table(
             ["", "mean", "95% interval"],
             [
@@ -93,7 +94,9 @@ def batch(**options: Any) -> Outcome:
                 for name, form in forms.items()
             ],
         )
-        if done.lineup.trained or done.lineup.settings.listener:
+        if done.lineup.practises:
+            yield "The class learned as it played, so its rows are a learning curve."
+        elif done.lineup.trained or done.lineup.settings.listener:
             yield (
                 "These figures are for this one class. One trained from another seed may differ "
                 "by far more; a sweep measures that."
@@ -123,10 +126,10 @@ def sweep(
     def shown() -> Iterator[Any]:
         yield f"{len(runs):,} runs of {len(summary):,} combinations. Seed {runs.attrs['seed']}."
         yield table(
-            [*varied, "solved (95%)", "textbook", "wrong", "error"],
+            [*varied, "solved (95%)", "textbook", "knew", "wrong", "error"],
             [
                 [*(number(row[name]) for name in varied), with_interval(row, "solved")]
-                + [percent(row.get(name)) for name in ("textbook", "wrong", "error")]
+                + [percent(row.get(name)) for name in ("textbook", "knew", "wrong", "error")]
                 for row in summary.to_dict("records")
             ],
         )

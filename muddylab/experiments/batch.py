@@ -1,20 +1,21 @@
 """Many games for one class, streamed to a file."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from environment.files import replacing
-from environment.lineup import line_up
+from environment.lineup import Lineup, line_up
 from environment.settings import Settings
 from learners.progress import Progress, quietly
-from logic.errors import BadInput
-from logic.mind import Mind
+from logic.errors import BadInput, look_up
 from muddylab.experiments.batch_summary import BatchSummary as BatchSummary
 from muddylab.experiments.batch_summary import Tally
 from muddylab.experiments.fingerprint import fingerprint, own_code
-from muddylab.experiments.games import Deals, play_deals
+from muddylab.experiments.games import Deals, Pass, games_with_detail, play_deals
 from muddylab.experiments.output import Output
 from muddylab.experiments.resuming import Request
 from muddylab.experiments.runs import Work, complete
@@ -35,6 +36,8 @@ def run_batch(children: int | None = None, **options: Any) -> BatchSummary:
         children: the size of the class. Every other setting is a keyword too.
         games: how many to deal (1,000 by default), or "all" for every deal once.
         muddy_count: deal exactly this many muddy children.
+        detail: "games" for a row a game (the default), or "rounds" for a row for each child in
+            each round.
         seed: fixes all chance. It is drawn if absent.
         out: a .csv or .parquet file for the rows. Finished work waits in a folder beside it,
             and after an interruption the same call goes on from there.
@@ -44,7 +47,7 @@ def run_batch(children: int | None = None, **options: Any) -> BatchSummary:
         progress: called with the games played so far and the games in all.
 
     >>> run_batch(3, games="all", mind="rules", seed=1)
-    BatchSummary(games=7, solved=1, textbook=1, rounds=2.57143, seed=1)
+    BatchSummary(games=7, solved=1, textbook=1, knew=1, rounds=2.57143, seed=1)
     """
     return _run(None, children, **options)
 
@@ -71,6 +74,7 @@ def _run(
     *,
     games: int | str = 1000,
     muddy_count: int | None = None,
+    detail: str = "games",
     seed: int | None = None,
     out: str | Path | None = None,
     force: bool = False,
@@ -83,13 +87,19 @@ def _run(
     """Play the batch. If `held` is given, each part's rows go into it, by their first game."""
     chosen = Settings.of(children=children, **settings)
     deals, where = Deals.of(chosen.puzzle, games, muddy_count), Workers(workers, scheduler)
-    size = chosen.puzzle.children
+    by_round = look_up("detail", detail, {"games": False, "rounds": True})
+    with_rows = held is not None or out is not None
+    if by_round and not with_rows:
+        raise BadInput("detail applies to the rows that are written: give out too.")
     if held is not None:
-        _check_fits_in_memory(deals.count, size)
-    step = max(16, min(2**16, 2**24 // size**2))
-    if deals.count <= _FEW_PARTS * step:
-        where = where.alone_by_default()
-    details = {"games": deals.count, "all": deals.every, "muddy_count": deals.muddy_count}
+        _check_fits_in_memory(deals, by_round)
+    details: dict[str, Any] = {
+        "games": deals.count,
+        "all": deals.every,
+        "muddy_count": deals.muddy_count,
+    }
+    if by_round:
+        details["detail"] = "rounds"
     request = Request("batch", fingerprint(chosen) | details, seed, own_code(chosen))
     tally = Tally()
 
@@ -100,18 +110,18 @@ def _run(
             held[span.start] = rows
 
     with workspace(request, _output(out, force, resume)) as space:
-        lineup = line_up(chosen, space.seed, progress)
-        with_rows = held is not None or out is not None
-        play = partial(_play_part, lineup.minds, deals, space.seed, with_rows)
-        complete(
-            Work(deals.count, step, lambda span: partial(play, span)), space, where, progress, take
-        )
+        player = _Player(line_up(chosen, space.seed, progress), deals, with_rows, by_round)
+        if player.lineup.practises:
+            where = Workers(1)  # Each game depends on those before it.
+        elif deals.count <= _FEW_PARTS * player.step:
+            where = where.alone_by_default()
+        work = Work(deals.count, player.step, lambda span: partial(player.part, span))
+        complete(work, space, where, progress, take)
+        player.catch_up(deals.count)
         if out is not None:
             _join(space, Path(out), deals.count)
-    by_chance = any(part.uses_chance for mind in lineup.minds for part in mind.parts)
-    return tally.summarise(
-        lineup, deals.every and not by_chance and "mapping" not in request.own_code
-    )
+    by_chance = player.lineup.uses_chance or "mapping" in request.own_code
+    return tally.summarise(player.lineup, exact=deals.every and not by_chance)
 
 
 def _output(out: str | Path | None, force: bool, resume: bool) -> Output:
@@ -123,8 +133,10 @@ def _output(out: str | Path | None, force: bool, resume: bool) -> Output:
     return Output(Path(out), True, kind, force, resume)
 
 
-def _check_fits_in_memory(rows: int, children: int) -> None:
-    gigabytes = rows * (70 + 2 * children) / 1e9  # The numbers, and the text of the deal.
+def _check_fits_in_memory(deals: Deals, by_round: bool) -> None:
+    size = deals.puzzle.children
+    bytes_a_game = 60 * size * (size // 2 + 1) if by_round else 80 + 2 * size
+    gigabytes = deals.count * bytes_a_game / 1e9
     if gigabytes > MAX_FRAME_GIGABYTES:
         raise BadInput(
             f"A DataFrame of these games would take about {gigabytes:,.0f} GB, and the limit is "
@@ -132,19 +144,48 @@ def _check_fits_in_memory(rows: int, children: int) -> None:
         )
 
 
-def _play_part(
-    minds: tuple[Mind, ...], deals: Deals, seed: int, with_rows: bool, span: range
-) -> bytes:
-    """A line of JSON with the games' tally, followed by their rows if those are wanted."""
-    tally, passes = Tally(), list(play_deals(minds, deals, seed, span.start, span.stop))
-    for played in passes:
-        tally.count(played)
-    part = json.dumps([tally.sums, tally.first_failure]).encode() + b"\n"
-    if with_rows:
-        from muddylab.experiments.batch_rows import game_rows, to_bytes
+@dataclass
+class _Player:
+    """Plays the parts of a batch. A class that practises has played the games before `position`."""
 
-        part += to_bytes([game_rows(played, seed) for played in passes])
-    return part
+    lineup: Lineup
+    deals: Deals
+    with_rows: bool
+    by_round: bool
+    position: int = 0
+
+    @property
+    def step(self) -> int:
+        """How many games make a part: about a second's work, or less."""
+        puzzle = self.deals.puzzle
+        games = max(16, min(2**16, 2**24 // puzzle.children**2))
+        if self.lineup.settings.child_class is not None:
+            games = max(1, games // 256)  # Mesa plays them one by one.
+        return min(games, games_with_detail(puzzle)) if self.by_round else games
+
+    def part(self, span: range) -> bytes:
+        """A line of JSON with the games' tally, followed by their rows if those are wanted."""
+        self.catch_up(span.start)
+        tally, passes = Tally(), list(self._play(span, self.by_round))
+        for some in passes:
+            tally.count(some)
+        part = json.dumps([tally.sums, tally.first_failure]).encode() + b"\n"
+        if self.with_rows:
+            from muddylab.experiments.batch_rows import game_rows, round_rows, to_bytes
+
+            part += to_bytes([*map(round_rows if self.by_round else game_rows, passes)])
+        return part
+
+    def catch_up(self, position: int) -> None:
+        """Parts hold no networks, so a class that practises plays any kept games again."""
+        if self.lineup.practises:
+            for _ in self._play(range(self.position, position), False):
+                pass
+
+    def _play(self, span: range, detail: bool) -> Iterator[Pass]:
+        for some in play_deals(self.lineup, self.deals, span, detail):
+            self.lineup, self.position = some.played.lineup, int(some.numbers[-1])
+            yield some
 
 
 def _join(space: Workspace, out: Path, games: int) -> None:

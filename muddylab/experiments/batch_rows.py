@@ -12,32 +12,79 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from logic.answers import Array
-from muddylab.experiments.games import Played
+from environment.wording import world_in_words
+from logic.answers import UNKNOWN, WORDS, Array
+from logic.exact import reasoner
+from logic.exact.reasoner import Games
+from logic.muddy import MuddyChildren
+from logic.puzzle import Puzzle
+from logic.transcript import distinct_rows
+from muddylab.experiments.games import Pass
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAY_BE_BLANK = ("mistake_round", "mistake_child")
+_MAY_BE_BLANK = ("mistake_round", "mistake_child", "at_least")
 
 
-def game_rows(played: Played, seed: int) -> pa.Table:
+def game_rows(some: Pass) -> pa.Table:
     """A row for each game."""
-    numbers, mud, games, scores = played
+    games, scores, lineup, _ = some.played
     return pa.table(
         {
-            "seed": np.full(len(mud), seed),
-            "game": numbers,
-            "muddy": _muddy_text(mud),
-            "muddy_count": mud.sum(axis=1),
+            "seed": np.full(len(some.numbers), lineup.seed),
+            "game": some.numbers,
+            **_deal_columns(lineup.puzzle, some.worlds),
             "rounds": games.rounds,
             "solved": scores.solved,
             "textbook": scores.textbook,
             "wrong": scores.wrong,
             "mistake_round": pa.array(scores.mistake_round, mask=scores.textbook),
             "mistake_child": pa.array(scores.mistake_child, mask=scores.textbook),
+            "knew": scores.knew,
         }
     )
+
+
+def round_rows(some: Pass) -> pa.Table:
+    """A row for each child in each round of each game."""
+    games, _, lineup, detail = some.played
+    assert detail is not None
+    puzzle, size = lineup.puzzle, lineup.puzzle.children
+    game, before = np.nonzero(np.arange(len(detail.outputs)) < games.rounds[:, None])
+    round = (before + 1).astype(np.int16)
+
+    def answers(of: Games) -> pa.Array:
+        since = of.since[game]
+        codes = np.where((since > 0) & (since <= round[:, None]), of.answers[game], UNKNOWN)
+        return pa.DictionaryArray.from_arrays(codes.astype(np.int8).ravel(), pa.array(WORDS))
+
+    outputs, at_least = (kept[before, game].ravel() for kept in detail)
+    seats = np.tile(np.arange(size, dtype=np.int16), len(game))
+    if isinstance(puzzle, MuddyChildren):
+        about = {"muddy": some.worlds[game].ravel()}
+    else:
+        about = {"name": pa.DictionaryArray.from_arrays(seats, pa.array(puzzle.names))}
+    return pa.table(
+        {
+            "seed": np.full(len(outputs), lineup.seed),
+            "game": some.numbers[game].repeat(size),
+            "round": round.repeat(size),
+            "child": seats + 1,
+            **about,
+            "answer": answers(games),
+            "required": answers(reasoner(puzzle).textbook(some.worlds)),
+            "output": pa.array(outputs, mask=np.isnan(outputs)),
+            "at_least": pa.array(at_least, mask=at_least == 0),
+        }
+    )
+
+
+def _deal_columns(puzzle: Puzzle, worlds: Array) -> dict[str, Any]:
+    if isinstance(puzzle, MuddyChildren):
+        return {"muddy": _muddy_text(worlds), "muddy_count": worlds.sum(axis=1)}
+    first, kind = distinct_rows(worlds)
+    return {"world": pa.array([world_in_words(puzzle, one) for one in worlds[first]]).take(kind)}
 
 
 def _muddy_text(mud: Array) -> pa.Array:
@@ -74,7 +121,8 @@ def write_rows(tables: Iterator[pa.Table], path: Path, kind: str, record: dict[s
     if kind == "csv":
         writer = pa.csv.CSVWriter(str(path), schema)
     else:
-        repetitive = [name for name in schema.names if name not in ("game", "muddy", "output")]
+        varied = ["output"] if "round" in schema.names else ["game", "muddy"]
+        repetitive = [name for name in schema.names if name not in varied]
         writer = pa.parquet.ParquetWriter(path, schema, use_dictionary=repetitive)
     with writer:
         for table in chain([first], tables):

@@ -20,12 +20,13 @@ from learners.progress import Progress, quietly
 from learners.teachers.random import MAX_LESSONS, RandomTeacher, lesson_keys
 from learners.training import child_keys, enrol
 from logic import chance
-from logic.answers import WORDS, Array, Batch
+from logic.answers import PAPER, WORDS, Array, Batch, Thresholds
 from logic.driver import games_per_pass, play_games
-from logic.errors import whole
+from logic.errors import BadInput, whole
 from logic.exact import reasoner
 from logic.judge import judge
 from logic.mind import Mind
+from logic.puzzle import MAX_LISTED
 from logic.view import View
 from muddylab.experiments.fingerprint import fingerprint, own_code
 from muddylab.experiments.intervals import rate_interval, student_from_sums
@@ -87,6 +88,8 @@ def curve(
     [1, 100]
     """
     refuse_other_minds(settings, "the curve is that of random lessons")
+    if settings.get("child_class") is not None:
+        raise BadInput("child_class does not apply to the curve. Sweep it against lessons instead.")
     lessons, points = whole("lessons", lessons, 1, MAX_LESSONS), whole("points", points, 2, 10_000)
     runs, tests = whole("runs", runs, 1, 10_000), whole("tests", tests, 1, 10_000)
     chosen = Settings.of(children=children, lessons=lessons, **settings)
@@ -136,7 +139,12 @@ def _part(design: _Design, span: range) -> bytes:
     point, run = np.divmod(np.arange(span.start * size, span.stop * size), design.classes * size)
     keys, lessons = child_keys(design.seed, run), design.counts[point]
     course = enrol(
-        settings.puzzle, settings.chosen_mapping, keys, settings.hidden, settings.learner
+        settings.puzzle,
+        settings.chosen_mapping,
+        keys,
+        settings.hidden,
+        settings.learner,
+        thresholds=settings.thresholds,
     )
     RandomTeacher(lessons).teach(course)
     each = {name: np.zeros(len(keys), np.int64) for name in _SUMS}
@@ -182,6 +190,7 @@ class _Classes(Mind):
     mapping: Mapping
     learners: Population
     first: Array
+    thresholds: Thresholds = PAPER
 
     def start(self, view: View) -> _Seated:
         return _Seated(self.first[:, None] + view.seat, self.mapping.start(view))
@@ -200,17 +209,15 @@ class _Classes(Mind):
 def _solved(settings: Settings, course: Course, seed: int, first_class: int) -> Array:
     """(classes, deals): whether each class of consecutive learners solves each deal."""
     puzzle = settings.puzzle
-    few = 2**puzzle.children <= GAMES
+    few = puzzle.children <= MAX_LISTED and puzzle.count_deals() <= GAMES
     deals = puzzle.every_deal() if few else puzzle.deal(seed, np.arange(GAMES) + 1)
     total, solved = len(course.keys) // puzzle.children * len(deals), []
     for start in range(0, total, games_per_pass(puzzle)):
         games = np.arange(start, min(total, start + games_per_pass(puzzle)))
-        mind = _Classes(
-            settings.chosen_mapping.ledger, course.learners, games // len(deals) * puzzle.children
-        )
-        mud = deals[games % len(deals)]
-        played = play_games(
-            puzzle, seat(settings, mind, seed), mud, seed, first_class * len(deals) + games + 1
-        )
-        solved.append(judge(puzzle, played, reasoner(puzzle).textbook(mud), mud).solved)
+        first = games // len(deals) * puzzle.children
+        mind = _Classes(settings.chosen_mapping.ledger, course.learners, first, settings.thresholds)
+        minds, worlds = seat(settings, mind, seed), deals[games % len(deals)]
+        numbers = first_class * len(deals) + games + 1
+        played = play_games(puzzle, minds, worlds, seed, numbers, channel=settings.channel)
+        solved.append(judge(puzzle, played, reasoner(puzzle).textbook(worlds), worlds).solved)
     return np.concatenate(solved).reshape(-1, len(deals))

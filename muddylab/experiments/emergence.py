@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from environment.applicability import refuse_other_minds
-from environment.lineup import line_up, seat
+from environment.lineup import Lineup, line_up, seat
 from environment.settings import Settings
 from learners.progress import Progress, quietly
 from learners.teachers.play import PlayTeacher
@@ -55,11 +55,12 @@ def emergence(
 
     def judge(mind: Mind) -> None:
         deals = Deals.of(chosen.puzzle, "all")
-        played = list(play_deals(seat(chosen, mind, space.seed), deals, space.seed))
-        muddy = np.concatenate([one.mud.sum(axis=1) for one in played])
-        textbook = np.concatenate([one.scores.textbook for one in played])
-        generation = len(rows) // size + 1
-        for count in range(1, size + 1):
+        lineup = Lineup(chosen, space.seed, seat(chosen, mind, space.seed), None)
+        passes = list(play_deals(lineup, deals))
+        muddy = np.concatenate([some.worlds.sum(axis=1) for some in passes])
+        textbook = np.concatenate([some.played.scores.textbook for some in passes])
+        generation = rows[-1]["generation"] + 1 if rows else 1
+        for count in np.unique(muddy).tolist():
             share = float(textbook[muddy == count].mean())
             rows.append({"generation": generation, "muddy_count": count, "textbook": share})
 
@@ -73,7 +74,7 @@ def emergence(
             "mapping": trained.mapping.name,
             "seed": space.seed,
             "verified": trained.verified,
-            "generations": len(rows) // size,
+            "generations": rows[-1]["generation"],
         }
         space.publish(table)
     return table

@@ -14,13 +14,14 @@ from typing import Any
 import numpy as np
 
 from agents.temperaments import TEMPERAMENTS
-from environment.seating import MINDS
+from environment.seating import MINDS, mind_names
 from environment.settings import Settings
 from learners.listeners import LISTENERS
 from learners.mappings import MAPPINGS
 from learners.networks import Networks
 from learners.teachers import TEACHERS
 from learners.training import TrainedClass
+from logic.file_puzzle import FilePuzzle
 from muddylab.experiments.record import PACKAGES
 
 REGISTRIES: dict[str, dict[str, Any]] = {
@@ -42,7 +43,9 @@ def fingerprint(settings: Settings) -> dict[str, Any]:
     meaning = {name: label(name, value) for name, value in settings.given.items()} | {
         "children": puzzle.children,
         "sight": _digest(puzzle.sees),
-        "announce": str(puzzle.announcement),
+        "hearing": _digest(puzzle.hears),
+        "puzzle": _digest([puzzle.text]) if isinstance(puzzle, FilePuzzle) else None,
+        "announce": puzzle.announcement,
         "turns": _digest(puzzle.turns),
         "temperament": _digest(settings.temperaments),
         "trained": settings.saved and _digest(_class_contents(settings.saved)),
@@ -54,7 +57,10 @@ def fingerprint(settings: Settings) -> dict[str, Any]:
 
 def own_code(settings: Settings) -> set[str]:
     """The settings through which a user's own code takes part, by name or as an object."""
-    passed = {name: settings.given.get(name) for name in (*REGISTRIES, "learner")}
+    passed = {
+        name: settings.given.get(name)
+        for name in (*REGISTRIES, "learner", "channel", "child_class")
+    }
     passed["temperament"] = list(settings.temperaments.values())
     found = {name for name, value in passed.items() if not _is_text(value)}
     found |= {name for name, part in _registered(settings) if not _is_built_in(part)}
@@ -87,7 +93,7 @@ def label(setting: str, value: Any) -> Any:
 def _registered(settings: Settings) -> Iterator[tuple[str, Any]]:
     """Each registered part that the settings use, as ("mind rules", RulesMind)."""
     used: dict[str, list[Any]] = {
-        "mind": [settings.mind_name],
+        "mind": mind_names(settings.given.get("mind")),
         "listener": [settings.listener],
         "temperament": list(settings.temperaments.values()),
     }
@@ -104,6 +110,8 @@ def _registered(settings: Settings) -> Iterator[tuple[str, Any]]:
 
 
 def _is_text(value: Any) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
     values = value if isinstance(value, list) else [value]
     return all(one is None or isinstance(one, str) for one in values)
 
@@ -129,7 +137,7 @@ def _class_contents(trained: TrainedClass) -> list[Any]:
         program and program.text,
         trained.seed,
         trained.lessons,
-        trained.mind.thresholds,
+        trained.thresholds,
         weights.hexdigest(),
     ]
 

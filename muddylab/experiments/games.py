@@ -1,6 +1,7 @@
 """One class playing many games: the rows of a batch, and the totals of a run."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -8,16 +9,17 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from environment.lineup import Lineup
-from logic.answers import UNKNOWN, Array
-from logic.driver import games_per_pass, play_games
+from environment.playing import Played, play_many
+from logic.answers import Array
+from logic.driver import games_per_pass
 from logic.errors import whole
-from logic.exact import reasoner
-from logic.exact.reasoner import Games
-from logic.judge import Scores, false_answers, judge
-from logic.mind import Mind
 from logic.puzzle import Puzzle
 
+RATES = ("solved", "textbook", "knew")
+FINALS = ("right", "wrong", "unknown")
 MAX_GAMES = 10**9
+ROWS_OF_DETAIL = 2**20
+"""About the most rows of detail that are held at once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class Deals:
             return cls(puzzle, _count_deals(puzzle, muddy_count), muddy_count, every=True)
         return cls(puzzle, whole("games", games, 1, MAX_GAMES), muddy_count)
 
-    def mud(self, seed: int, games: Array) -> Array:
+    def worlds(self, seed: int, games: Array) -> Array:
         if self.every:
             return _list_deals(self.puzzle, self.muddy_count).take(games - 1, axis=0)
         return self.puzzle.deal(seed, games, self.muddy_count)
@@ -47,8 +49,8 @@ class Deals:
 
 @lru_cache(maxsize=2)  # A list can take 20 MB, and a plan can have thousands of combinations.
 def _list_deals(puzzle: Puzzle, muddy_count: int | None) -> Array:
-    mud = puzzle.every_deal()
-    return mud if muddy_count is None else mud[mud.sum(axis=1) == muddy_count]
+    worlds = puzzle.every_deal()
+    return worlds if muddy_count is None else worlds[worlds.sum(axis=1) == muddy_count]
 
 
 @lru_cache(maxsize=256)
@@ -56,46 +58,61 @@ def _count_deals(puzzle: Puzzle, muddy_count: int | None) -> int:
     return len(_list_deals(puzzle, muddy_count))
 
 
-class Played(NamedTuple):
+class Pass(NamedTuple):
+    """Some games that were played at once: their numbers, their worlds and how they went."""
+
     numbers: Array
-    mud: Array
-    games: Games
-    scores: Scores
+    worlds: Array
+    played: Played
 
 
 def play_deals(
-    minds: Sequence[Mind], deals: Deals, seed: int, start: int = 0, stop: int | None = None
-) -> Iterator[Played]:
-    """Play and judge the games after number `start`, up to `stop`, a pass at a time."""
-    puzzle, stop = deals.puzzle, min(stop or deals.count, deals.count)
-    for first in range(start, stop, games_per_pass(puzzle)):
-        numbers = np.arange(first, min(first + games_per_pass(puzzle), stop)) + 1
-        mud = deals.mud(seed, numbers)
-        games = play_games(puzzle, minds, mud, seed, numbers)
-        yield Played(numbers, mud, games, judge(puzzle, games, reasoner(puzzle).textbook(mud), mud))
+    lineup: Lineup, deals: Deals, span: range | None = None, detail: bool = False
+) -> Iterator[Pass]:
+    """Play and judge a span of the deals, counted from 0, or else all of them."""
+    span, at_once = range(deals.count) if span is None else span, games_per_pass(deals.puzzle)
+    if detail:
+        at_once = min(at_once, games_with_detail(deals.puzzle))
+    for first in span[::at_once]:
+        numbers = np.arange(first, min(first + at_once, span.stop)) + 1
+        worlds = deals.worlds(lineup.seed, numbers)
+        played = play_many(lineup, worlds, numbers, detail)
+        lineup = played.lineup  # A class that practises has learned from these games.
+        yield Pass(numbers, worlds, played)
+
+
+def games_with_detail(puzzle: Puzzle) -> int:
+    """How many games give about `ROWS_OF_DETAIL` rows, if each takes a round for every child."""
+    return max(1, ROWS_OF_DETAIL // (puzzle.children * (puzzle.children + 1) * puzzle.cycle))
 
 
 def game_rates(
-    minds: Sequence[Mind], deals: Deals, seed: int, seats: slice = slice(None)
-) -> dict[str, float]:
-    """Means over the games, and the shares of right, wrong and unknown final answers in `seats`."""
-    totals = dict.fromkeys(("solved", "textbook", "rounds", "right", "wrong", "unknown"), 0.0)
-    for _, mud, games, scores in play_deals(minds, deals, seed):
-        wrong, unknown = false_answers(games.answers, mud), games.answers == UNKNOWN
-        finals = (final[:, seats].mean(axis=1) for final in (~wrong & ~unknown, wrong, unknown))
-        each = scores.solved, scores.textbook, games.rounds, *finals
-        for name, values in zip(totals, each, strict=True):
-            totals[name] += float(values.sum())
-    return {name: total / deals.count for name, total in totals.items()} | {
-        "games_played": deals.count
-    }
+    lineup: Lineup, deals: Deals, seats: slice = slice(None)
+) -> tuple[dict[str, float], Lineup]:
+    """Means over the games, and the class after them.
+
+    `right`, `wrong` and `unknown` are shares of the final answers of those asked among `seats`.
+    """
+    judged = np.flatnonzero(deals.puzzle.asked[seats])
+    totals: Counter[str] = Counter()
+    for one in play_deals(lineup, deals):
+        games, scores, after, _ = one.played
+        wrong, unknown = scores.false[:, judged], games.since[:, judged] == 0
+        finals = {"right": ~wrong & ~unknown, "wrong": wrong, "unknown": unknown}
+        totals.update({name: int(final.sum()) for name, final in finals.items()})
+        totals.update({name: getattr(scores, name).sum() for name in RATES})
+        totals.update(rounds=int(games.rounds.sum()))
+    means = {name: float(totals[name] / deals.count) for name in (*RATES, "rounds")}
+    means |= {name: totals[name] / (deals.count * len(judged)) for name in FINALS}
+    return means | {"games_played": deals.count}, after
 
 
 def measure(lineup: Lineup, deals: Deals, judged: slice = slice(None)) -> dict[str, Any]:
-    """How well a class has learned, and how it plays. Final answers are those in `judged`."""
+    """How a class plays, and how well it has learned by the end of its games."""
+    rates, after = game_rates(lineup, deals, judged)
     row: dict[str, Any] = {}
-    if trained := lineup.trained:
+    if trained := after.trained:
         row = {"verified": trained.verified, "lessons_given": float(np.mean(trained.lessons))}
         row |= {"error": trained.errors.error}
         row |= {f"error_{word}": error for word, error in trained.errors.by_answer.items()}
-    return row | game_rates(lineup.minds, deals, lineup.seed, judged)
+    return row | rates

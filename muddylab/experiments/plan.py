@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from environment.applicability import why_unused
 from environment.files import read_text
+from environment.puzzle_files import load_example
 from environment.settings import SETTING_NAMES, Settings
 from environment.storage import load_class
 from logic.chance import MAX_SEED
@@ -29,7 +30,6 @@ AXES = (*SETTING_NAMES, "muddy_count", "games")
 _WHOLE = ("children", "lessons", "hidden", "muddy_count", "games")
 _SHARES = ("slip", "loss", "misread")
 _WRITTEN_AS_TEXT = {"turns": "1,2,3", "thresholds": "0.25,0.75"}
-_NAMES_OR_FILES = ("sight", "hearing", "puzzle")
 
 
 class _Options(BaseModel):
@@ -93,16 +93,20 @@ def _plan(data: dict[str, Any], folder: Path, text: str | None) -> Plan:
 
     cells: dict[str, Cell] = {}
     refusals: list[str] = []
+    why_left_out: dict[str, str] = {}
     load_once = cache(load_class)
     for values in product(*axes.values()):
-        chosen = _applicable(dict(zip(axes, values, strict=True)), axes)
-        labels = {key: label(key, value) for key, value in chosen.items()}
-        if (name := json.dumps(labels)) in cells:
-            continue
+        chosen = dict(zip(axes, values, strict=True))
         try:
-            cells[name] = _cell(labels, chosen, folder, load_once)
+            # What only other combinations use is left out: a teacher for the exact mind, say.
+            unused = {key: why for key in chosen if (why := why_unused(key, chosen))}
+            why_left_out |= unused
+            chosen = {key: value for key, value in chosen.items() if key not in unused}
+            labels = {key: label(key, value) for key, value in chosen.items()}
+            if (name := json.dumps(labels)) not in cells:
+                cells[name] = _cell(labels, chosen, folder, load_once)
         except BadInput as error:
-            where = ", ".join(f"{k} = {v}" for k, v in labels.items() if len(axes[k]) > 1)
+            where = ", ".join(f"{k} = {label(k, v)}" for k, v in chosen.items() if len(axes[k]) > 1)
             refusals.append(f"With {where}: {error}" if where else str(error))
             if isinstance(error, UnknownName):
                 raise BadInput(refusals[-1]) from None
@@ -111,7 +115,7 @@ def _plan(data: dict[str, Any], folder: Path, text: str | None) -> Plan:
         raise BadInput(refusals[0] + hint)
     for key in axes:
         if not any(key in cell.labels for cell in cells.values()):
-            raise BadInput(f"{key} applies to none of the plan's combinations.")
+            raise BadInput(f"{key} applies to none of the plan's combinations: {why_left_out[key]}")
     varied = [key for key, values in axes.items() if len(values) > 1]
     return Plan(options, varied, list(cells.values()), refusals, text)
 
@@ -172,31 +176,27 @@ def _check_axes(axes: dict[str, list[Any]], replicates: int) -> None:
         )
 
 
-def _applicable(chosen: dict[str, Any], axes: dict[str, list[Any]]) -> dict[str, Any]:
-    """Leave out what only other combinations use: a teacher for the exact mind, say."""
-    unused: list[str] = []
-    if len(axes.get("mind", [])) > 1:
-        unused += [key for key in chosen if why_unused(key, {"mind": chosen["mind"]})]
-    if len(axes.get("teacher", [])) > 1 and _word(chosen["teacher"]) != "random":
-        unused += ["lessons"]
-    return {key: value for key, value in chosen.items() if key not in unused}
-
-
 def _cell(
     labels: dict[str, Any], chosen: dict[str, Any], folder: Path, load: Callable[[Path], Any]
 ) -> Cell:
     given = {key: value for key, value in chosen.items() if key not in ("games", "muddy_count")}
     for key, name in given.items():
-        if not isinstance(name, str):
-            continue
-        names_a_file = key in _NAMES_OR_FILES and "{" not in name and Path(name).stem != name
-        if key == "trained":
-            given[key] = load(folder / name)
-        elif key == "rules" or names_a_file:
-            given[key] = folder / name
+        if isinstance(name, str):
+            given[key] = load(folder / name) if key == "trained" else _in_folder(key, name, folder)
     settings = Settings.of(**given)
     deals = Deals.of(settings.puzzle, chosen.get("games", 1000), chosen.get("muddy_count"))
     return Cell(labels, settings, deals)
+
+
+def _in_folder(key: str, text: str, folder: Path) -> Any:
+    """A setting's text, or the path that it names. Files are found relative to the plan."""
+    looks_like_a_path = Path(text).stem != text and not any(sign in text for sign in "{\n")
+    if key == "rules" or (key in ("sight", "hearing") and looks_like_a_path):
+        return folder / text
+    if key == "puzzle" and "\n" not in text.strip():
+        is_file = looks_like_a_path or folder / text in folder.iterdir()
+        return folder / text if is_file else load_example(text)
+    return text
 
 
 def _word(value: Any) -> Any:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from learners.progress import Progress
-from logic.errors import Failed
+from logic.errors import BadInput, Failed
 from muddylab.experiments.workers import Failure, Job, Workers
 from muddylab.experiments.workspace import Workspace
 
@@ -40,7 +40,7 @@ def complete(
 ) -> None:
     """Hand `take` the result of every span, in no set order: those kept, and then the rest.
 
-    `failed` is told of each item that fails. Without it, the first failure raises `RunsFailed`.
+    `failed` is told of each item that fails. Without it, the first failure is raised.
     """
     kept = []
     for span, data in space.parts.read():
@@ -56,7 +56,8 @@ def complete(
                     space.parts.keep(span, result)
                     take(span, result)
                 elif failed is None:
-                    raise RunsFailed(result.cause) from result.error
+                    error = BadInput(result.refusal) if result.refusal else RunsFailed(result.cause)
+                    raise error from result.error
                 elif len(span) == 1:
                     failed(span.start, result)
                 else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from environment.lineup import line_up, seat
+from environment.lineup import Lineup, line_up, seat
 from environment.settings import Settings
 from learners.course import Course
 from learners.mappings import CountMapping
@@ -203,7 +203,9 @@ def _transfer(run: _Run) -> Row:
     minds = seat(settings, NetworkMind(mapping, copies), run.seed)
     reach = np.array([_largest_class(home, child) for child in range(HOME)])
     row = {"verified": float((reach >= run.children).mean()), "sampled": HOME}
-    rates = game_rates(minds, Deals.of(settings.puzzle, run.limits.games), run.seed)
+    rates, _ = game_rates(
+        Lineup(settings, run.seed, minds, None), Deals.of(settings.puzzle, run.limits.games)
+    )
     return row | {"largest_class": float(np.median(reach))} | rates
 
 

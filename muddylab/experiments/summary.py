@@ -6,21 +6,12 @@ import numpy as np
 import pandas as pd
 
 from logic.errors import BadInput
+from muddylab.experiments.games import FINALS, RATES
 from muddylab.experiments.intervals import rate_interval, student, wilson
 
-GAME_RATES = ("solved", "textbook", "right", "wrong", "unknown")
+GAME_RATES = (*RATES, *FINALS)
 ERRORS = ("error", "error_no", "error_unknown", "error_yes")
-MEASURES = (
-    "verified",
-    "lessons_given",
-    *ERRORS,
-    "solved",
-    "textbook",
-    "rounds",
-    "right",
-    "wrong",
-    "unknown",
-)
+MEASURES = ("verified", "lessons_given", *ERRORS, *RATES, "rounds", *FINALS)
 
 
 def tidy(labels: list[dict[str, Any]], rows: list[dict[str, Any]]) -> pd.DataFrame:

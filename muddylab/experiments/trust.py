@@ -10,7 +10,7 @@ from learners.progress import Progress, quietly
 from logic.errors import BadInput, fraction, read_whole, whole
 from logic.numbering import Numbers, parse_fractions, parse_names, parse_numbers
 from muddylab.experiments.fingerprint import fingerprint, own_code
-from muddylab.experiments.games import MAX_GAMES, Deals, measure
+from muddylab.experiments.games import FINALS, MAX_GAMES, Deals, measure
 from muddylab.experiments.intervals import wilson
 from muddylab.experiments.output import Output
 from muddylab.experiments.resuming import Request
@@ -21,7 +21,6 @@ from muddylab.experiments.workspace import workspace
 if TYPE_CHECKING:
     import pandas as pd
 
-FINALS = ("right", "wrong", "unknown")
 SLIPS = (0.0, 0.02, 0.05, 0.1, 0.2)
 SIZES = (3, 5, 7, 10)
 UNRELIABLE = (1, 2)

@@ -25,14 +25,19 @@ _SECONDS_BETWEEN_CHECKS = 1
 
 
 class Failure(NamedTuple):
-    """Why a job failed. It travels as text, since not every exception survives the journey."""
+    """Why a job failed. It travels as text, since not every exception survives the journey.
+
+    `refusal` is the message of a `BadInput`, if that was the cause.
+    """
 
     cause: str
+    refusal: str | None = None
     error: BaseException | None = None
 
     @classmethod
     def of(cls, error: BaseException) -> Self:
-        return cls(f"{type(error).__name__}: {error}", error)
+        refusal = str(error) if isinstance(error, BadInput) else None
+        return cls(f"{type(error).__name__}: {error}", refusal, error)
 
 
 Job = Callable[[], bytes]
@@ -129,7 +134,7 @@ def _on_a_worker(packed: bytes) -> tuple[dict[str, Any], bytes | Failure]:
         return bytes(job())
 
     result = _attempt(unpack_and_run)
-    return this_machine(), Failure(result.cause) if isinstance(result, Failure) else result
+    return this_machine(), result._replace(error=None) if isinstance(result, Failure) else result
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A batch's games."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -9,22 +10,30 @@ from muddylab.plots.style import label, line, panels, ticks_at
 
 
 def draw_games(table: pd.DataFrame) -> Figure:
-    """How the games went by the number muddy, or else by their length, and how long they took."""
+    """How the games went, and how long they took."""
     figure, (rates, lengths) = panels(f"{len(table):,} games of one class", columns=2)
-    by = "muddy_count" if "muddy_count" in table else "rounds"
-    groups = table.groupby(by)
+    x, values = _grouping(table)
+    groups = table.groupby(values)
     for index, name in enumerate(name for name in ("solved", "textbook", "knew") if name in table):
         share = groups[name].mean().astype(float)
         band = None if name == "knew" or table.attrs.get("exact") else wilson(share, groups.size())
         line(rates, index, share.index, share, name, band)
-    ticks_at(rates, table[by])
-    x = "muddy children" if by == "muddy_count" else by
+    ticks_at(rates, values)
     label(rates, x, "share", "Outcomes (95% intervals)", percent=True)
     shares = table["rounds"].value_counts(normalize=True)
     lengths.bar(shares.index, shares, color="#777777")
     ticks_at(lengths, shares.index, may_be_logarithmic=False)
     label(lengths, "rounds", "share of games", "Length of a game", percent=True)
     return figure
+
+
+def _grouping(table: pd.DataFrame) -> tuple[str, pd.Series]:
+    """What to set the outcomes against. A class that practises is followed from game to game."""
+    if table.attrs.get("teacher") == "practice":
+        return "games played (in blocks that double)", 2 ** np.ceil(np.log2(table["game"]))
+    if "muddy_count" in table:
+        return "muddy children", table["muddy_count"]
+    return "rounds", table["rounds"]
 
 
 def draw_rounds(table: pd.DataFrame) -> Figure:
