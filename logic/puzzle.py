@@ -290,9 +290,3 @@ def unpack(worlds: Array, children: int) -> Array:
     """The foreheads of numbered worlds, in which bit j says that seat j is muddy."""
     octets = worlds.astype("<u4")[..., None].view(np.uint8)
     return np.unpackbits(octets, axis=-1, count=children, bitorder="little").view(bool)
-
-
-class Announcement:
-    """Announcements are given to `MuddyChildren` as text."""
-
-    parse = str

@@ -187,11 +187,14 @@ def test_a_middling_class_plays_alike_before_and_after_its_worlds_are_listed():
         tuple(o for o in range(1, 14) if o != c and (c, o) != (2, 1)) for c in range(1, 14)
     )
     puzzle = MuddyChildren(13, sees)
-    exact, deals = reasoner(puzzle), puzzle.deal(0, np.arange(2000))
+    exact, deals = reasoner(puzzle), puzzle.every_deal()[::-1]
     few = exact.textbook(deals[:5])
-    assert "listing" not in vars(exact)
-    assert all((a == b[:5]).all() for a, b in zip(few, exact.textbook(deals), strict=True))
-    assert "listing" in vars(exact)
+    assert not exact.lists
+    games = exact.textbook(deals)
+    assert exact.lists
+    assert all((a == b[:5]).all() for a, b in zip(few, games, strict=True))
+    view = opening_views(puzzle, deals).hearing(games.until(5).take(np.s_[:, None]))
+    assert (verdict_of(*exact.possible(view)) == games.until(6).answers).all()
 
 
 @pytest.mark.parametrize("children", [4, 14])

@@ -15,8 +15,9 @@ from logic.answers import Batch
 from logic.exact.counts import Counts
 from logic.exact.listing import Listing
 from logic.exact.reasoner import Reasoner, verdict_of
+from logic.exact.switching import Switching
 from logic.mind import Mind
-from logic.muddy import MuddyChildren
+from logic.muddy import LISTED_UP_TO, MuddyChildren
 from logic.puzzle import MAX_LISTED, Puzzle
 from logic.view import View
 from logic.worlds.listed import ListedWorlds
@@ -27,13 +28,12 @@ def reasoner(puzzle: Puzzle) -> Reasoner:
     """The quickest exact reasoner for a puzzle."""
     if puzzle.symmetric:
         return Counts(puzzle)
+    if isinstance(puzzle, MuddyChildren) and LISTED_UP_TO < puzzle.children <= MAX_LISTED:
+        return Switching(puzzle)
     if isinstance(puzzle.opening, ListedWorlds):
         return Listing(puzzle, puzzle.told)
     from logic.exact.branching import Branching
-    from logic.exact.switching import Switching
 
-    if isinstance(puzzle, MuddyChildren) and puzzle.children <= MAX_LISTED:
-        return Switching(puzzle)
     return Branching(puzzle, puzzle.told)
 
 

@@ -1,5 +1,6 @@
 """Exact reasoning over decision diagrams, which follows only the games that are really played."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar, cast
@@ -26,7 +27,7 @@ from logic.view import View
 from logic.worlds.base import Worlds
 from logic.worlds.bits import Diagram
 from logic.worlds.diagrams import DiagramWorlds
-from logic.worlds.limits import within_memory
+from logic.worlds.limits import TooLarge, within_memory
 from logic.worlds.paths import Points
 
 _MOST_REMEMBERED = 1_000_000
@@ -49,6 +50,7 @@ def _within_limits(
             except MemoryError:
                 pass
             self.forget()
+            self.worlds.bits.manager.gc()
         with within_memory():
             return method(self, *args, **kwargs)
 
@@ -56,20 +58,29 @@ def _within_limits(
 
 
 class Branching(Reasoner):
-    """Games share their moments for as long as the answers that everyone hears are the same."""
+    """Games share their moments for as long as the answers that everyone hears are the same.
+
+    Attributes:
+        steps_left: how many more new moments it may work out. There is no limit by default.
+    """
 
     def __init__(self, puzzle: Puzzle, told: Told) -> None:
         self.puzzle, self.told = puzzle, told
         self.worlds = cast(DiagramWorlds, told.worlds)
         self.public = puzzle.hearing.all(axis=0)
+        self.steps_left = np.inf
         self.forget()
+
+    def _step(self, steps: float = 1) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise TooLarge("The decision diagrams have taken all the steps that they were allowed.")
 
     def forget(self) -> None:
         self.start = Moment(self.puzzle, self.told, self.worlds)
         self.moments: dict[tuple[int, bytes], Moment] = {}
         self._everywhere = self.start
         self._decided = [[self.worlds.bits.false] * self.puzzle.children]
-        self.worlds.bits.manager.gc()
 
     def _moment(self, said: Transcript) -> Moment:
         """The moment after one game's transcript."""
@@ -84,6 +95,7 @@ class Branching(Reasoner):
         if len(self.moments) * self.puzzle.children > _MOST_REMEMBERED:
             self.moments.clear()
         for key, said in reversed(unknown):
+            self._step()
             moment = self.moments[key] = moment.after(said.rounds, said.answers)
         return moment
 
@@ -118,29 +130,39 @@ class Branching(Reasoner):
     @_within_limits
     def possible(self, view: View) -> tuple[Array, Array]:
         viewers = Viewers(view)
-        could = np.ones((2, len(viewers.seats)), bool)
         if hears_all(view) and isinstance(self.puzzle, MuddyChildren):
-            # A child's doubts do not depend on what it cannot see, so unseen mud may be anything.
-            points = Points(self.worlds.bits, viewers.observed)
-            heard = view.heard
-            answers, since = (
-                part.reshape(-1, part.shape[-1]) for part in (heard.answers, heard.since)
-            )
-            game = viewers.flat(np.arange(len(since)).reshape(heard.since.shape[:-1]))
-            first, kind = distinct_rows(history_codes(answers, since))
-            for row, some in zip(first, _groups(kind[game]), strict=True):
-                moment = self._moment(Transcript(answers[row], since[row], heard.rounds))
-                for mine in _groups(viewers.seats[some]):
-                    for place, doubt in enumerate(moment.doubts(int(viewers.seats[some[mine[0]]]))):
-                        if not doubt.valid():
-                            could[place, some[mine]] = points.holds(doubt, some[mine])
+            could = self._looked_up(viewers)
         else:
+            self._step(len(viewers.seats) / 4)
+            could = np.ones((2, len(viewers.seats)), bool)
             for seat, some in viewers.by_seat():
                 for one in some:
                     heard = viewers.inboxes.take(one)
                     kept = self._kept(seat, viewers.observed[one], heard, hears_all(view))
                     could[:, one] = self._could(seat, kept)
         return viewers.shaped(could[0]), viewers.shaped(could[1])
+
+    def _looked_up(self, viewers: Viewers) -> Array:
+        """(2, viewers): the doubts of muddy children who have all heard the same.
+
+        A child's doubts do not depend on what it cannot see, so its view can stand for a world.
+        """
+        heard, children = viewers.view.heard, self.puzzle.children
+        answers, since = heard.answers.reshape(-1, children), heard.since.reshape(-1, children)
+        first, kind = distinct_rows(history_codes(answers, since))
+        transcripts = viewers.flat(kind.reshape(heard.since.shape[:-1]))
+        moments = [self._moment(Transcript(answers[n], since[n], heard.rounds)) for n in first]
+        groups, doubts = _groups(transcripts * children + viewers.seats), defaultdict(list)
+        for group, some in groups.items():
+            for place, doubt in enumerate(moments[group // children].doubts(group % children)):
+                doubts[place, doubt].append(some)
+        could = np.ones((2, len(viewers.seats)), bool)
+        points = Points(self.worlds.bits, viewers.observed)
+        for (place, doubt), parts in doubts.items():
+            if not doubt.valid():
+                some = np.concatenate(parts)
+                could[place, some] = points.holds(doubt, some)
+        return could
 
     def _could(self, seat: int, kept: Diagram) -> tuple[bool, bool]:
         if not kept.satisfiable():
@@ -225,7 +247,9 @@ def _cases(value: Diagram | dict[int, Diagram]) -> dict[int, Diagram]:
     return value if isinstance(value, dict) else {False: ~value, True: value}
 
 
-def _groups(numbers: Array) -> list[Array]:
-    """The places of each distinct number, from the lowest number up."""
+def _groups(numbers: Array) -> dict[int, Array]:
+    """The places of each distinct number."""
     order = numbers.argsort(kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1)
+    starts = np.flatnonzero(np.diff(numbers[order], prepend=-1)).tolist()
+    stops = [*starts[1:], len(order)]
+    return {int(numbers[order[a]]): order[a:b] for a, b in zip(starts, stops, strict=False)}

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from logic.answers import Array
+from logic.answers import Array, Batch
 from logic.errors import BadInput
 from logic.exact.moment import Moment
 from logic.exact.reasoner import MOST_IMAGINED, Games, Reasoner, hears_all, history_codes
@@ -24,16 +24,24 @@ _CELLS_AT_ONCE = 2**21
 
 
 class _Entries(NamedTuple):
-    """One agent's distinct combinations of observation, game and wanted value, in that order.
+    """The distinct combinations of observation, game and wanted value, in that order.
 
-    An entry's key is its observation's number times the number of games, plus its game's number.
-    `changes` counts how often the wanted value has changed from one entry to the next.
+    The observations of all the agents are numbered together. Number 0 stands for any that no world
+    gives, and has no entries.
+
+    Attributes:
+        observations: for each agent with a question, its first number and an index of the rest.
+        starts: for each observation, where its entries begin.
+        keys: each entry's observation times the number of games, plus its game. One last entry has
+            a key above all others.
+        next_change: the key of the next entry that has another `wanted` value.
     """
 
-    observations: RowIndex
+    observations: dict[int, tuple[int, RowIndex]]
+    starts: Array
     keys: Array
     wanted: Array
-    changes: Array
+    next_change: Array
 
 
 class Listing(Reasoner):
@@ -42,7 +50,7 @@ class Listing(Reasoner):
     def __init__(self, puzzle: Puzzle, told: Told) -> None:
         self.puzzle, self.told = puzzle, told
         self.worlds = cast(ListedWorlds, told.worlds)
-        self._entries = lru_cache(None)(self._entries_of)
+        self._latest: tuple[Array, Batch, Array] | None = None
         self._transcripts = lru_cache(32)(self._transcripts_after)
 
     @cached_property
@@ -78,15 +86,40 @@ class Listing(Reasoner):
             raise BadInput("A game cannot be played in a world that the puzzle rules out.")
         return Games(*(field[rows] for field in self._table))
 
-    def _entries_of(self, seat: int) -> _Entries:
+    @cached_property
+    def _entries(self) -> _Entries:
         games, game = self._games
-        observations = RowIndex(self.puzzle.observe(self.worlds.table, np.array([seat]))[:, 0])
-        wanted = self._wanted[seat].astype(np.int64)
-        values = wanted.max() + 1
-        entries = np.sort((observations.kinds * len(games.rounds) + game) * values + wanted)
-        keys, wanted = np.divmod(entries[np.diff(entries, prepend=-1) > 0], values)
-        changes = (np.diff(wanted, prepend=0) != 0).cumsum(dtype=np.int32)
-        return _Entries(observations, keys, wanted.astype(np.int32), changes)
+        observations, number, keys, wanted = {}, 1, [], []
+        for seat, values in self._wanted.items():
+            index = RowIndex(self.puzzle.observe(self.worlds.table, np.array([seat]))[:, 0])
+            kinds = int(values.max()) + 1
+            entries = np.sort((index.kinds * len(games.rounds) + game) * kinds + values)
+            key, value = np.divmod(entries[np.diff(entries, prepend=-1) > 0], kinds)
+            keys.append(number * len(games.rounds) + key)
+            wanted.append(value.astype(np.int32))
+            observations[seat] = number, index
+            number += len(index.first)
+        key = np.concatenate([*keys, [number * len(games.rounds)]])
+        value = np.concatenate([*wanted, [-1]], dtype=np.int32)
+        starts = key.searchsorted(np.arange(number + 1) * len(games.rounds)).astype(np.int32)
+        changes = np.flatnonzero(np.diff(value)) + 1
+        next_change = np.append(key[changes].repeat(np.diff(changes, prepend=0)), key[-1])
+        return _Entries(observations, starts, key, value, next_change)
+
+    def _observations(self, view: View) -> Array:
+        """The number of each viewer's observation."""
+        # Every round of a game asks again about the same observations.
+        latest = self._latest
+        if latest and latest[0] is view.observed and latest[1] is view.seat:
+            return latest[2]
+        viewers = Viewers(view)
+        numbers = np.zeros(len(viewers.seats), np.int64)
+        for seat, some in viewers.by_seat():
+            first, index = self._entries.observations[seat]
+            kinds = index.kind_of(viewers.observed[some])
+            numbers[some] = np.where(kinds < 0, 0, first + kinds)
+        self._latest = view.observed, view.seat, viewers.shaped(numbers)
+        return viewers.shaped(numbers)
 
     def _transcripts_after(self, rounds: int) -> tuple[RowIndex, Array, Array]:
         """The distinct transcripts, and where the games that begin with each start and stop."""
@@ -97,59 +130,53 @@ class Listing(Reasoner):
         return index, np.append(index.first, 0), np.append(stops, 0)
 
     def possible(self, view: View) -> tuple[Array, Array]:
-        viewers, public = Viewers(view), hears_all(view)
-        games = len(self._games[0].rounds)
-        first_game, stop_game = viewers.flat(0), viewers.flat(games)
-        if public:
-            index, starts, stops = self._transcripts(view.heard.rounds)
-            kinds = viewers.flat(index.kind_of(history_codes(view.heard.answers, view.heard.since)))
-            first_game, stop_game = starts[kinds], stops[kinds]
-        could_be_no, could_be_yes = np.ones((2, len(viewers.seats)), bool)
-        for seat, some in viewers.by_seat():
-            entries = self._entries(seat)
-            # An observation that no world gives has kind -1, and so finds no entries.
-            base = entries.observations.kind_of(viewers.observed[some]) * games
-            start = entries.keys.searchsorted(base + first_game[some])
-            stop = entries.keys.searchsorted(base + stop_game[some])
-            if public:
-                first = np.minimum(start, len(entries.keys) - 1)
-                fits, known = start < stop, entries.changes[first] == entries.changes[stop - 1]
-                value = entries.wanted[first]
-            else:
-                value, highest = self._sifted(seat, start, stop, viewers.inboxes.take(some))
-                fits, known = highest >= 0, value == highest
-            says_yes = (value != 0) | self.puzzle.asks_value[seat]
-            could_be_no[some] = fits & ~(known & says_yes)
-            could_be_yes[some] = fits & ~(known & ~says_yes)
-        return viewers.shaped(could_be_no), viewers.shaped(could_be_yes)
+        fits, known, value = self._looked_up(view) if hears_all(view) else self._sifted(view)
+        says_yes = (value != 0) | self.puzzle.asks_value[view.seat]
+        unasked = ~self.puzzle.asked[view.seat]
+        return unasked | fits & ~(known & says_yes), unasked | fits & ~(known & ~says_yes)
 
-    def _sifted(
-        self, seat: int, start: Array, stop: Array, heard: Transcript
-    ) -> tuple[Array, Array]:
-        """The lowest and highest wanted value among each viewer's entries that fit its inbox."""
-        entries, games = self._entries(seat), self._games[0]
-        same = np.arange(len(start))
-        if (stop - start).sum() > 4 * len(start):
+    def _looked_up(self, view: View) -> tuple[Array, Array, Array]:
+        """Whether any entry fits each viewer, whether those agree on a value, and which it is.
+
+        The games that fit a whole transcript stand together, and so do a viewer's entries.
+        """
+        entries, observations = self._entries, self._observations(view)
+        index, starts, stops = self._transcripts(view.heard.rounds)
+        kinds = index.kind_of(history_codes(view.heard.answers, view.heard.since))
+        base = observations * len(self._games[0].rounds)
+        start, stop = np.asarray(base + starts[kinds]), base + stops[kinds]
+        first = np.array(entries.starts[observations], np.intp)
+        further = entries.keys[first] < start
+        first[further] = entries.keys.searchsorted(start[further])
+        return entries.keys[first] < stop, entries.next_change[first] >= stop, entries.wanted[first]
+
+    def _sifted(self, view: View) -> tuple[Array, Array, Array]:
+        """As `_looked_up`, for inboxes with gaps, by trying each entry for the observation."""
+        entries, games, viewers = self._entries, self._games[0], Viewers(view)
+        observations = self._observations(view).ravel()
+        start, stop = entries.starts[observations], entries.starts[observations + 1]
+        heard: Transcript = viewers.inboxes
+        seats, same = viewers.seats, np.arange(len(start))
+        if (stop - start).sum() > 4 * len(start):  # Then it pays to take equal viewers together.
             codes = history_codes(heard.answers, heard.since)
-            first, same = distinct_rows(np.column_stack([start, stop, codes, heard.unknown_until]))
-            start, stop, heard = start[first], stop[first], heard.take(first)
-        lowest, highest = (
-            np.full(len(start), entries.wanted.max()),
-            np.full(len(start), -1, np.int32),
-        )
-        ends = (stop - start).cumsum()
-        step = _CELLS_AT_ONCE // self.puzzle.children
-        for begin in range(0, ends[-1], step):
+            start_parts = observations[:, None].view(np.int16)
+            first, same = distinct_rows(np.hstack([start_parts, codes, heard.unknown_until]))
+            start, stop, seats, heard = start[first], stop[first], seats[first], heard.take(first)
+        lowest = np.full(len(start), np.iinfo(np.int32).max, np.int32)
+        highest = np.full(len(start), -1, np.int32)
+        ends, step = (stop - start).cumsum(), _CELLS_AT_ONCE // self.puzzle.children
+        for begin in range(0, ends.max(initial=0), step):
             pairs = np.arange(begin, min(begin + step, ends[-1]))
             viewer = ends.searchsorted(pairs, "right")
-            entry = (stop - ends)[viewer] + pairs
+            entry = stop[viewer] - ends[viewer] + pairs
             game = entries.keys[entry] % len(games.rounds)
             agrees = heard.take(viewer).agrees(games.answers[game], games.since[game])
-            agrees[:, seat] = True  # As in `View.fits`.
+            agrees[np.arange(len(pairs)), seats[viewer]] = True  # As in `View.fits`.
             fits = agrees.all(axis=1)
             np.minimum.at(lowest, viewer[fits], entries.wanted[entry[fits]])
             np.maximum.at(highest, viewer[fits], entries.wanted[entry[fits]])
-        return lowest[same], highest[same]
+        lowest, highest = viewers.shaped(lowest[same]), viewers.shaped(highest[same])
+        return highest >= 0, lowest == highest, highest
 
     def _kept_by(self, view: View) -> Array:
         """Which worlds one agent keeps."""

@@ -6,9 +6,8 @@ from math import prod
 from typing import TypeVar
 
 from logic.answers import Array
-from logic.exact.branching import Branching
 from logic.exact.listing import Listing
-from logic.exact.reasoner import MOST_IMAGINED, Games, Reasoner, hears_all
+from logic.exact.reasoner import MOST_IMAGINED, Games, Reasoner
 from logic.muddy import MuddyChildren
 from logic.telling import tell
 from logic.transcript import Transcript
@@ -16,40 +15,45 @@ from logic.view import View
 from logic.worlds.base import Worlds
 from logic.worlds.limits import TooLarge
 
-_WORLDS_A_GAME = 64
-"""Following one game through decision diagrams costs about as much as listing this many worlds."""
+_WORLDS_A_STEP = 300
+"""Listing this many worlds costs about half as much as one step through decision diagrams."""
 
 T = TypeVar("T")
 
 
 class Switching(Reasoner):
-    """Follows a few games through decision diagrams, and lists the worlds once that would pay."""
+    """Follows games through decision diagrams, until listing the worlds would have been cheaper."""
 
     def __init__(self, puzzle: MuddyChildren) -> None:
-        self.puzzle, self.story = puzzle, puzzle.story
-        self.branching = Branching(puzzle, puzzle.told)
-        self.games_before_listing: float = 2**puzzle.children / _WORLDS_A_GAME
+        self.puzzle = puzzle
+        self.lists = False
 
     @cached_property
-    def listing(self) -> Listing:
-        return Listing(self.puzzle, tell(self.story, diagrams=False))
+    def branching(self) -> Reasoner:
+        from logic.exact.branching import Branching
 
-    def _ask(self, question: Callable[[Reasoner], T], games: float = 0) -> T:
-        self.games_before_listing -= games
-        if self.games_before_listing > 0:
+        branching = Branching(self.puzzle, self.puzzle.told)
+        branching.steps_left = 20 + 2**self.puzzle.children // _WORLDS_A_STEP
+        return branching
+
+    @cached_property
+    def listing(self) -> Reasoner:
+        return Listing(self.puzzle, tell(self.puzzle.story, diagrams=False))
+
+    def _ask(self, question: Callable[[Reasoner], T]) -> T:
+        if not self.lists:
             try:
                 return question(self.branching)
             except TooLarge:
-                self.games_before_listing = 0
+                self.lists = True
         return question(self.listing)
 
     def textbook(self, worlds: Array) -> Games:
-        return self._ask(lambda exact: exact.textbook(worlds), prod(worlds.shape[:-1]))
+        self.lists |= prod(worlds.shape[:-1]) >= 2**self.puzzle.children
+        return self._ask(lambda exact: exact.textbook(worlds))
 
     def possible(self, view: View) -> tuple[Array, Array]:
-        # Inboxes with gaps are worked out one by one. Shared transcripts were counted as games.
-        inboxes = 0 if hears_all(view) else prod(view.observed.shape[:-1])
-        return self._ask(lambda exact: exact.possible(view), inboxes)
+        return self._ask(lambda exact: exact.possible(view))
 
     def imagined(self, view: View, most: int = MOST_IMAGINED) -> Array:
         return self._ask(lambda exact: exact.imagined(view, most))

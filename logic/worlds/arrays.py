@@ -121,7 +121,7 @@ class RowIndex:
 
     def _kind_of(self, keys: Array) -> Array:
         if self._lookup is not None:
-            return np.asarray(self._lookup[keys])
+            return np.asarray(self._lookup[keys], np.int64)
         if not len(self.keys):
             return np.full(keys.shape, -1)
         kinds = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)

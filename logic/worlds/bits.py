@@ -40,7 +40,8 @@ class Bits:
         for number in _good_order(story):
             self.places[number] = range(self.count, self.count + widths[number])
             self.count += widths[number]
-        self.manager = BCDDManager(2 * MAX_NODES, 2**19, 1)
+        cache_entries = 2 ** min(8 + self.count // 2, 18)  # A large cache takes long to set up.
+        self.manager = BCDDManager(2 * MAX_NODES, cache_entries, 1)
         self.manager.add_vars(2 * self.count)
         self.true, self.false = self.manager.true(), self.manager.false()
         self.valid = self.true
