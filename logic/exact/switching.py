@@ -25,7 +25,7 @@ class Switching(Reasoner):
     """Follows games through decision diagrams, until listing the worlds would have been cheaper."""
 
     def __init__(self, puzzle: MuddyChildren) -> None:
-        self.puzzle = puzzle
+        self.puzzle, self.story = puzzle, puzzle.story
         self.lists = False
 
     @cached_property
@@ -38,7 +38,7 @@ class Switching(Reasoner):
 
     @cached_property
     def listing(self) -> Reasoner:
-        return Listing(self.puzzle, tell(self.puzzle.story, diagrams=False))
+        return Listing(self.puzzle, tell(self.story, diagrams=False))
 
     def _ask(self, question: Callable[[Reasoner], T]) -> T:
         if not self.lists:

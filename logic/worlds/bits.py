@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 from operator import and_, or_
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
@@ -29,6 +29,7 @@ class Bits:
     Attributes:
         values: each variable's value, as a `Diagram` or as `Cases`.
         muddy: how many of the variables are true, once that has been needed.
+        copies: diagrams that have been copied into arrays, kept until nodes run short.
         valid: where every declaration's bits stand for one of its combinations.
     """
 
@@ -47,6 +48,7 @@ class Bits:
         self.valid = self.true
         self.values: list[Diagram | Cases] = []
         self.muddy: Cases | None = None
+        self.copies: dict[Diagram, Any] = {}
         self._whole: dict[int, range] = {}
         for declaration, places in zip(self.declarations, self.places, strict=True):
             self._add(declaration, places)
@@ -115,6 +117,7 @@ class Bits:
     def tidy(self) -> None:
         """Free the nodes that are no longer used, and give up if too many still are."""
         if self.manager.approx_num_inner_nodes() > self._collect_at:
+            self.copies.clear()
             self.manager.gc()
             in_use = self.manager.num_inner_nodes()
             if in_use > MAX_NODES:

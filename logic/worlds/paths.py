@@ -86,6 +86,7 @@ class Points:
 
     def __init__(self, bits: Bits, rows: Array) -> None:
         self.bits, self.inside = bits.encode(rows)
+        self.copies = bits.copies
 
     def holds(self, diagram: Diagram, some: Array | slice = _ALL) -> Array:
         """Whether a diagram is true of each of the worlds, or of `some`."""
@@ -93,8 +94,10 @@ class Points:
         if diagram.node_var() is None:
             return np.full(len(bits), diagram.valid())
         # Copying a diagram into arrays costs about as much a node as oxidd takes for a world.
-        if len(bits) < 40 or len(bits) < 2 * diagram.node_count():
+        if len(bits) < 40 or not (diagram in self.copies or len(bits) > diagram.node_count()):
             variables = range(0, 2 * bits.shape[1], 2)
             worlds = (zip(variables, world, strict=True) for world in bits.tolist())
             return np.fromiter(map(diagram.eval, worlds), bool, len(bits))
-        return Paths(diagram, bits.shape[1]).holds(bits)
+        if diagram not in self.copies:
+            self.copies[diagram] = Paths(diagram, bits.shape[1])
+        return np.asarray(self.copies[diagram].holds(bits))
