@@ -5,9 +5,9 @@ from typing import Any
 import mesa
 import numpy as np
 
-from logic.answers import WORDS
+from agents.cohort import Cohort, Group
 from logic.errors import BadInput
-from logic.mind import Mind, stack_memories
+from logic.mind import Mind, holds_arrays, stack_memories
 from logic.transcript import Transcript
 from logic.view import View
 
@@ -18,13 +18,11 @@ class Child(mesa.Agent):  # type: ignore[misc]
     """One player. It holds its view, and so never its own forehead.
 
     Override `decide` to change how it thinks, and give the class to `Classroom(child_class=...)`.
-    Its `mind`, `view`, `memory` and `learner` can be replaced at any time.
+    Its `mind`, `view`, `memory` and `learner` can be replaced at any time. Until one of them is,
+    it shares a `Cohort` with the children who have the same mind, which is only quicker.
 
     Attributes:
         number: its place, counted from 1.
-        mind: what turns its view and memory into a number.
-        view: what it sees and has heard.
-        memory: what its mind keeps of the broadcasts.
         answer: "yes", "no" or "unknown". A yes or no is final.
         output: the number behind its answer in this round; NaN if it was not asked.
 
@@ -35,19 +33,21 @@ class Child(mesa.Agent):  # type: ignore[misc]
 
     def __init__(self, model: mesa.Model, view: View, mind: Mind) -> None:
         super().__init__(model)
-        self.number: int = view.seat + 1
+        self._seat: int = view.seat
+        self.number = self._seat + 1
         self._mind = mind
         self.begin(view)
 
     def begin(self, view: View) -> None:
         """Start a game with this opening view."""
-        self.view, self.memory = view, self.mind.start(view)
+        self._view, self._memory = view, self._mind.start(view)
+        self._cohort: Cohort | None = None
+        self._place, self._changed = 0, False
         self.answer, self.output = "unknown", NOT_ASKED
-        self._worked_out: tuple[Any, Any, Any, float] = (None, None, None, NOT_ASKED)
 
     def step(self) -> None:
         """If it is asked, decide from what it knew before this round, and answer."""
-        if not self.model.asked[self.number - 1]:
+        if not self.model.asked[self._seat]:
             self.output = NOT_ASKED
             return
         decided = self.decide()
@@ -59,45 +59,67 @@ class Child(mesa.Agent):  # type: ignore[misc]
                 f"1 for yes), not {decided!r}."
             ) from None
         if self.answer == "unknown":
-            self.answer = WORDS[self._mind.thresholds.read(self.output)]
+            self.answer = self._mind.thresholds.word(self.output)
 
     def decide(self) -> float:
         """Its mind's number for its view and memory: 0 for no, 0.5 for unknown, 1 for yes."""
-        mind, view, memory, output = self._worked_out
-        if mind is self._mind and view is self.view and memory is self.memory:
-            return output
-        outputs = self._mind.output(self.view.as_batch(), stack_memories([self.memory]))
-        return float(np.ravel(outputs)[0])
+        if self._cohort:
+            return self._cohort.outputs[self._place]
+        mind, view, memory = self.group()
+        return float(np.ravel(mind.output(view, memory))[0])
 
     def hear(self, broadcast: Transcript) -> None:
         """Take in a round's answers, as far as they reached it."""
+        if self._cohort:
+            if broadcast.complete:
+                self._cohort = self._cohort.after(broadcast)
+                return
+            if broadcast is self.model.inboxes[self._seat]:
+                self._cohort = self._cohort.after(self.model.views.heard)
+                return
         self.view = self.view.hearing(broadcast)
         self.memory = self._mind.remember(self.view, self.memory)
 
-    def offer(self, output: float) -> None:
-        """Note what its mind makes of its present view and memory, as found in a stacked pass.
+    @property
+    def view(self) -> View:
+        """What it sees and has heard."""
+        return self._cohort.view(self._place) if self._cohort else self._view
 
-        `decide` uses that number only while the mind, view and memory are still the same objects.
-        """
-        self._worked_out = self._mind, self.view, self.memory, output
+    @view.setter
+    def view(self, view: View) -> None:
+        self._go_alone()
+        self._view = view
+
+    @property
+    def memory(self) -> Any:
+        """What its mind keeps of the broadcasts."""
+        if holds_arrays(self._peek()):
+            self._go_alone()  # An array can be changed in place.
+        return self._peek()
+
+    @memory.setter
+    def memory(self, memory: Any) -> None:
+        self._go_alone()
+        self._memory = memory
 
     @property
     def mind(self) -> Mind:
-        """What it thinks with. A new mind that keeps another kind of memory catches up on the
-        rounds so far from the child's inbox."""
+        """What it thinks with. If a new mind keeps another kind of memory, the child works that
+        out from its inbox."""
         return self._mind
 
     @mind.setter
     def mind(self, mind: Mind) -> None:
         if not isinstance(mind, Mind):
             raise BadInput(f"A child's mind must be a Mind object, not {mind!r}.")
-        mind.check(self.view.puzzle)
-        self._mind, heard = mind, self.view.heard
-        memory = mind.start(self.view.hearing(heard.until(0)))
-        if type(memory) is not type(self.memory):
-            for rounds in range(1, heard.rounds + 1):
-                memory = mind.remember(self.view.hearing(heard.until(rounds)), memory)
-            self.memory = memory
+        view = self.view
+        mind.check(view.puzzle)
+        self._go_alone()
+        self._mind, memory = mind, mind.start(view.hearing(view.heard.until(0)))
+        if type(memory) is not type(self._memory):
+            for rounds in range(1, view.heard.rounds + 1):
+                memory = mind.remember(view.hearing(view.heard.until(rounds)), memory)
+            self._memory = memory
 
     @property
     def learner(self) -> Any:
@@ -105,29 +127,46 @@ class Child(mesa.Agent):  # type: ignore[misc]
 
         Refit it or assign another regressor, and that is what gives its next answer.
         """
-        seat = self.number - 1
-        estimator = self._mind.learner(seat)
+        estimator = self._mind.learner(self._seat)
         if estimator is not None:
-            # From now on its mind reads this very object, so that changes to it count.
-            self._mind = self._mind.with_learner(seat, estimator)
+            self.learner = estimator  # From now on its mind reads this very object.
         return estimator
 
     @learner.setter
     def learner(self, estimator: Any) -> None:
-        mind = self._mind.with_learner(self.number - 1, estimator)
+        mind = self._mind.with_learner(self._seat, estimator)
         if not hasattr(estimator, "predict"):
             raise BadInput(f"A learner needs a predict method, and {estimator!r} has none.")
+        self._go_alone()
         self._mind = mind
 
     @property
     def at_least(self) -> int | None:
         """The paper's q: how many it has inferred to be muddy. Only the classic puzzle has it."""
-        return getattr(self.memory, "at_least", None) if self.view.puzzle.classic else None
+        return getattr(self._peek(), "at_least", None) if self._view.puzzle.classic else None
 
     @property
     def claim(self) -> bool | None:
         """Whether it has heard another child say yes."""
-        return getattr(self.memory, "claim", None)
+        return getattr(self._peek(), "claim", None)
+
+    def group(self) -> Group:
+        """Its mind, view and memory as they are now, stacked with its cohort's or else alone."""
+        if self._cohort:
+            return self._cohort.group
+        return Group(self._mind, self._view.as_batch(), stack_memories([self._memory]))
+
+    def join(self, cohort: Cohort, place: int) -> None:
+        """Share a cohort from the start of a game, unless it has been changed already."""
+        if not self._changed:
+            self._cohort, self._place = cohort, place
+
+    def _peek(self) -> Any:
+        return self._cohort.memories[self._place] if self._cohort else self._memory
+
+    def _go_alone(self) -> None:
+        self._view, self._memory = self.view, self._peek()
+        self._cohort, self._changed = None, True
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.number}: {self.answer}>"

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from environment.record import Moment
-from environment.wording import name_observations
+from environment.wording import listed, name_children
 from logic.answers import PAPER, UNKNOWN, WORDS, YES, Array
 from logic.delivery import heard_without_accident
 from logic.exact import ExactMind, reasoner
 from logic.judge import departures
 from logic.mind import stack_memories
+from logic.muddy import MuddyChildren
 from logic.rules import rule
 from logic.transcript import Transcript
 from logic.view import View
@@ -124,13 +125,22 @@ def _intended_view(game: "Game", view: View, said: Transcript) -> View:
 def _accident(view: View, intended: View, first_missed: int) -> str | None:
     accidents = []
     if len(wrong := np.flatnonzero(view.observed != intended.observed)):
-        accidents.append(f"misread {name_observations(view.puzzle, view.seat, wrong.tolist())}")
+        accidents.append(f"misread {_name_observations(view, wrong.tolist())}")
     heard, due = view.heard, intended.heard
     if first_missed:
         accidents.append(f"missed the broadcast of round {first_missed}")
     elif (heard.answers != due.answers).any() or (heard.since != due.since).any():
         accidents.append("did not hear the answers as they were given")
     return " and ".join(accidents) or None
+
+
+def _name_observations(view: View, columns: list[int]) -> str:
+    """Some of the things that a child is shown: "the forehead of child 2", or "x + y"."""
+    if isinstance(view.puzzle, MuddyChildren):
+        foreheads = "forehead" if len(columns) == 1 else "foreheads"
+        return f"the {foreheads} of {name_children([column + 1 for column in columns])}"
+    labels = view.puzzle.observation_labels(view.seat)
+    return listed([labels[column] for column in columns])
 
 
 def _quiet_rounds(heard: Transcript) -> int:

@@ -1,25 +1,26 @@
 """The classroom: it deals the mud, runs the rounds, broadcasts and records."""
 
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import Any
 
 import mesa
 import numpy as np
 
 from agents.child import Child
+from agents.cohort import Cohort, Group
 from environment.game import Game
 from environment.lineup import Lineup, line_up
 from environment.practice import caught_up, learn_from
 from environment.record import Round
 from environment.settings import Settings
-from environment.stacking import Stacker, alone, offer_outputs
 from logic import chance
 from logic.answers import WORDS
-from logic.driver import horizon
+from logic.driver import horizon, seats_by_mind
 from logic.errors import BadInput, whole
 from logic.numbering import Numbers
 from logic.transcript import Transcript
-from logic.view import look
+from logic.view import View, look
 
 _CODES = {word: code for code, word in enumerate(WORDS)}
 _REPORTED = ("answer", "output", "at_least")
@@ -38,6 +39,12 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         lineup: another classroom's `lineup`, to play again without training again.
         kwargs: any of the settings, such as `mind="exact"`, `child_class=` or `channel=`.
 
+    Attributes:
+        children: the `Child` agents, in seat order.
+        transcript: everything that has been said in this game.
+        views, inboxes: what the channel has given the children, stacked; and each one's inbox.
+        asked: whether each child must answer in the coming round.
+
     >>> room = Classroom(children=3, muddy=[1, 3], rng=0)
     >>> room.run_model()
     >>> [child.answer for child in room.children]
@@ -46,6 +53,7 @@ class Classroom(mesa.Model):  # type: ignore[misc]
 
     running: bool
     transcript: Transcript
+    views: View
 
     def __init__(
         self,
@@ -76,13 +84,16 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         super().__init__(rng=chance.derive_seed(seed, "mesa", self.game))
 
         self._start_game()
-        seats = zip(self._stacker.opening_views, self.lineup.minds, strict=True)
         child_class = settings.child_class or Child
-        self.children: list[Child] = [child_class(self, view, mind) for view, mind in seats]
+        self.children: list[Child] = [
+            child_class(self, self.views.take(seat), mind)
+            for seat, mind in enumerate(self.lineup.minds)
+        ]
+        self._form_cohorts()
         counts = {word: partial(_count, word) for word in WORDS}
         self.datacollector = mesa.DataCollector(
             model_reporters={"game": "game", "round": "round", **counts, "solved": "solved"},
-            agent_reporters={name: partial(_reported, name) for name in _REPORTED if collect},
+            agent_reporters={name: attrgetter(name) for name in _REPORTED if collect},
         )
         self.datacollector.collect(self)  # Mesa 3.3's batch_run counts rows from step 0.
 
@@ -90,16 +101,9 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         """Play a round: all decide from what they knew before it, and then all hear."""
         if not self.running:
             return
-        groups = self._stacker.groups(self.children)
-        for group in groups:
-            offer_outputs(group, self.children)
-        before = [(child.mind, child.view, child.memory) for child in self.children]
         self.ask()
-        for child, (mind, view, memory) in zip(self.children, before, strict=True):
-            if child.memory is not memory or child.view is not view or child.mind is not mind:
-                groups.append(alone(child))
-        self._rounds.append(Round(groups, np.array([child.output for child in self.children])))
-
+        groups = [child.group() for child in self.children]
+        self._rounds.append(Round.of(groups, [child.output for child in self.children]))
         said = np.array([_CODES[child.answer] for child in self.children])
         self.transcript = self.transcript.after(said)
         undecided = self.puzzle.asked & (self.transcript.since == 0)
@@ -117,8 +121,13 @@ class Classroom(mesa.Model):  # type: ignore[misc]
 
         Any other agent with a `hear` method is given them all.
         """
-        inboxes = self._stacker.hand_out(self.channel.inbox(self._stacker.views, heard))
-        for child, inbox in zip(self.children, inboxes, strict=True):
+        delivered = self.channel.inbox(self.views, heard)
+        self.views = self.views.hearing(delivered)
+        if delivered.complete:
+            self.inboxes = [delivered] * len(self.children)
+        else:
+            self.inboxes = [delivered.take(seat) for seat in range(len(self.children))]
+        for child, inbox in zip(self.children, self.inboxes, strict=True):
             child.hear(inbox)
         if len(self.agents) > len(self.children):
             for agent in self.agents:
@@ -142,8 +151,9 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         self.rng.bit_generator.state = np.random.default_rng(streams).bit_generator.state
         self.random.seed(streams)
         self._start_game()
-        for child, view in zip(self.children, self._stacker.opening_views, strict=True):
-            child.begin(view)
+        for seat, child in enumerate(self.children):
+            child.begin(self.views.take(seat))
+        self._form_cohorts()
 
     def result(self) -> Game:
         """The record of the game so far."""
@@ -184,15 +194,27 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         getattr(mesa.Agent, "_ids", {}).pop(self, None)
         agent.unique_id = self._next_id
         self._next_id += 1
+        for name in _REPORTED:
+            if not hasattr(type(agent), name):
+                vars(agent).setdefault(name, None)  # The data collector asks every agent for these.
 
     def _start_game(self) -> None:
         seats = np.arange(self.puzzle.children)
         views = look(self.puzzle, self.world, seats, self.lineup.seed, self.game)
-        self._stacker = Stacker(self.channel.opening(views))
+        self.views = self.channel.opening(views)
+        self.inboxes = [views.heard] * len(seats)
         self._horizon = int(horizon(self.puzzle, self.world))
         self._rounds: list[Round] = []
         self.transcript, self.running = views.heard, True
         self._choose_speakers()
+
+    def _form_cohorts(self) -> None:
+        for mind, seats in seats_by_mind([child.mind for child in self.children]):
+            if len(seats) > 1:
+                view = self.views.take(seats)
+                cohort = Cohort(Group(mind, view, mind.start(view)))
+                for place, seat in enumerate(seats.tolist()):
+                    self.children[seat].join(cohort, place)
 
     def _choose_speakers(self) -> None:
         speakers = self.puzzle.speakers(self.round + 1) & (self.transcript.since == 0)
@@ -206,10 +228,6 @@ def _seed_from(rng: int | np.random.Generator | None) -> int:
     if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
         return int(np.random.default_rng(rng).integers(10**9))
     return chance.settle_seed(rng)
-
-
-def _reported(name: str, agent: mesa.Agent) -> Any:
-    return getattr(agent, name, None)  # Not every agent in the room is a child.
 
 
 def _count(answer: str, room: Classroom) -> int:

@@ -135,8 +135,8 @@ def learn_from(game: "Game", children: Sequence["Child"]) -> Lineup:
     assert practice is not None
     meetings = _Meetings(practice, lineup.minds)
     for record in game.record:
-        for group in record.groups:
-            asked = ~np.isnan(record.outputs[group.seats])
+        for group, present in record.members():
+            asked = present & ~np.isnan(record.outputs[group.seats])
             meetings.note(group.mind, group.view, group.memory, asked, np.zeros(1, int))
     _, seats, rows = meetings.all()
     later = practice.after(1, seats, rows)

@@ -1,10 +1,11 @@
 """What each child was given, and what it output, round by round."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from agents.cohort import Group
 from logic.answers import Array, Batch
 from logic.mind import Mind, take_memory
 from logic.view import View
@@ -19,30 +20,34 @@ class Moment(NamedTuple):
     output: float
 
 
-class Group(NamedTuple):
-    """Children who share a mind, with their views and memories stacked along one batch axis."""
-
-    seats: Array
-    mind: Mind
-    view: View
-    memory: Any
-
-
 class Round(NamedTuple):
-    """Every child in one round. If a seat is in two groups, the later one tells what it used."""
+    """Every child in one round: the child in seat s thought as part of `groups[belongs[s]]`."""
 
     groups: list[Group]
+    belongs: Array
     outputs: Array
 
+    @classmethod
+    def of(cls, each: list[Group], outputs: list[float]) -> "Round":
+        """The round in which each child had that group and that output."""
+        groups = dict(zip(map(id, each), each, strict=True))
+        places = {key: place for place, key in enumerate(groups)}
+        belongs = np.fromiter(map(places.get, map(id, each)), np.int16, len(each))
+        return cls(list(groups.values()), belongs, np.array(outputs))
+
+    def members(self) -> Iterator[tuple[Group, Array]]:
+        """Each group, with which of its rows are those of children who were still in it."""
+        for place, group in enumerate(self.groups):
+            yield group, self.belongs[group.seats] == place
+
     def moment(self, seat: int) -> Moment:
-        group = next(group for group in reversed(self.groups) if seat in group.seats)
-        place = int(np.searchsorted(group.seats, seat))
-        view, memory = group.view.take(place), take_memory(group.memory, place)
-        return Moment(group.mind, view, memory, float(self.outputs[seat]))
+        mind, view, memory = group = self.groups[self.belongs[seat]]
+        row = int(np.searchsorted(group.seats, seat))
+        return Moment(mind, view.take(row), take_memory(memory, row), float(self.outputs[seat]))
 
     def each(self, read: Callable[[Group], Batch], dtype: type) -> Array:
-        """(n,) what `read` finds in each child's group."""
+        """(n,) what `read` finds for each child in its group."""
         values: Array = np.zeros(len(self.outputs), dtype)
-        for group in self.groups:
-            values[group.seats] = read(group)
+        for group, present in self.members():
+            values[group.seats[present]] = np.broadcast_to(read(group), present.shape)[present]
         return values

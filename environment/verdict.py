@@ -21,15 +21,21 @@ def outcome(game: "Game") -> list[str]:
     """Who came to know, whether that solves the game, and who never could."""
     if not game.over:
         return [f"Still being played, after {counted(game.transcript.rounds, 'round')}."]
-    knowers = sorted(set(game.knew) - set(game.unknowable))
+    # To be right sooner than a perfect reasoner could be is luck.
+    in_time = (game.exact.since > 0) & (game.exact.since <= game.transcript.since)
+    knowers = [child for child in game.knew if in_time[child - 1]]
+    lucky = [child for child in game.knew if not in_time[child - 1]]
     nobody_can = len(game.unknowable) == game.puzzle.asked.sum()
     who = name_agents(game.puzzle, knowers)
     if len(knowers) == game.puzzle.asked.sum() > 1:
         who = "everyone"
     last = int(game.transcript.since.max())
     said = [sentence(f"{who} came to know")]
+    if lucky:
+        said.append(sentence(f"{name_agents(game.puzzle, lucky)} happened to be right"))
     if nobody_can:
-        said = [sentence(f"nobody came to know, {_AS_REQUIRED}")] if game.textbook else said
+        if game.textbook:
+            said = [sentence(f"nobody came to know, {_AS_REQUIRED}")]
         said.append("In this game nobody can know, however well they reason.")
         if game.wrong:
             said.append(sentence(f"{name_agents(game.puzzle, game.wrong)} got it wrong"))

@@ -1,8 +1,10 @@
 """Counts and lists of children as English sentences give them."""
 
-from logic.answers import Array
-from logic.muddy import MuddyChildren
-from logic.puzzle import Puzzle
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # The command line's --help uses this module, and must not wait for NumPy.
+    from logic.answers import Array
+    from logic.puzzle import Puzzle
 
 
 def name_children(numbers: list[int], most: int = 6) -> str:
@@ -19,22 +21,13 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def name_agents(puzzle: Puzzle, numbers: list[int], most: int = 6) -> str:
+def name_agents(puzzle: "Puzzle", numbers: list[int], most: int = 6) -> str:
     """As `name_children`, but by their names if the puzzle gives them any."""
     if puzzle.names[0].isdigit() or not numbers:
         return name_children(numbers, most)
     if len(numbers) > most:
         return f"{len(numbers):,} agents"
     return listed([puzzle.names[number - 1] for number in numbers])
-
-
-def name_observations(puzzle: Puzzle, seat: int, columns: list[int]) -> str:
-    """Some of the things that a child is shown: "the forehead of child 2", "x + y"."""
-    if isinstance(puzzle, MuddyChildren):
-        foreheads = "forehead" if len(columns) == 1 else "foreheads"
-        return f"the {foreheads} of {name_children([column + 1 for column in columns])}"
-    labels = puzzle.observation_labels(seat)
-    return listed([labels[column] for column in columns])
 
 
 def listed(words: list[str], last: str = "and") -> str:
@@ -47,7 +40,7 @@ def sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
-def world_in_words(puzzle: Puzzle, world: Array) -> str:
+def world_in_words(puzzle: "Puzzle", world: "Array") -> str:
     """One world as `--world` takes it: "x=4, hat=red, coin=true"."""
     return values_in_words(puzzle.describe(world))
 

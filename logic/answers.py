@@ -25,6 +25,10 @@ class Thresholds(NamedTuple):
         """The code of the answer that an output stands for."""
         return UNKNOWN + (output >= self.yes_from) - (output <= self.no_up_to)
 
+    def word(self, output: float) -> str:
+        """The same for one output, as a word."""
+        return "yes" if output >= self.yes_from else "no" if output <= self.no_up_to else "unknown"
+
     def __str__(self) -> str:
         return f"{self.no_up_to},{self.yes_from}"
 

@@ -63,7 +63,7 @@ def play_games(
     """
     rows = np.arange(len(worlds))
     groups = []
-    for mind, seats in _seats_by_mind(minds):
+    for mind, seats in seats_by_mind(minds):
         view = look(puzzle, worlds, seats, seed, rows + 1 if games is None else games)
         view = channel.opening(view)
         groups.append(_Group(mind, view, mind.start(view)))
@@ -103,7 +103,8 @@ def play_games(
     return played
 
 
-def _seats_by_mind(minds: Sequence[Mind]) -> list[tuple[Mind, Array]]:
+def seats_by_mind(minds: Sequence[Mind]) -> list[tuple[Mind, Array]]:
+    """Each distinct mind, with the seats that have it."""
     seats: dict[int, list[int]] = {}
     for seat, mind in enumerate(minds):
         seats.setdefault(id(mind), []).append(seat)

@@ -112,11 +112,27 @@ def require_classic(puzzle: Puzzle, what: str, instead: str) -> None:
         )
 
 
-def take_memory(memory: Any, games: Batch) -> Any:
-    """A batched memory for some of its games."""
+def take_memory(memory: Any, some: Batch) -> Any:
+    """Part of a batched memory's first axis. What has no axes is the same for all."""
     if isinstance(memory, tuple):
-        return type(memory)(*(take_memory(field, games) for field in memory))
-    return memory[games]
+        return type(memory)(*(take_memory(field, some) for field in memory))
+    return memory[some] if np.ndim(memory) else memory
+
+
+def split_memories(memory: Any, count: int) -> list[Any]:
+    """Each child's own memory out of a stack of them, with Python's numbers and copied arrays."""
+    if isinstance(memory, tuple):
+        return list(map(type(memory), *(split_memories(field, count) for field in memory)))
+    if np.ndim(memory) == 0:
+        return [memory] * count
+    return list(memory.tolist() if memory.ndim == 1 else memory.copy())
+
+
+def holds_arrays(memory: Any) -> bool:
+    """Whether one child's memory has any part that is more than a number."""
+    if isinstance(memory, tuple):
+        return any(map(holds_arrays, memory))
+    return not (memory is None or np.isscalar(memory))
 
 
 def stack_memories(memories: Sequence[Any]) -> Any:

@@ -1,5 +1,6 @@
 """What a child has to go on."""
 
+import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,9 +68,8 @@ class View:
 
     def hearing(self, heard: Transcript) -> "View":
         """This view with another inbox."""
-        # Every child does this in every round, and a copy keeps what was derived from `observed`.
-        view = object.__new__(View)
-        view.__dict__.update(self.__dict__, heard=heard)
+        view = copy.copy(self)  # A copy keeps what was derived from `observed`.
+        vars(view)["heard"] = heard
         return view
 
     def take(self, some: Batch) -> "View":
