@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from environment.puzzle_files import EXAMPLES, load_example
 from environment.settings import Settings
 
 
@@ -23,6 +24,12 @@ def play_command(settings: Settings, more: dict[str, Any]) -> str | None:
 def _as_typed(name: str, value: Any, settings: Settings) -> str | None:
     if isinstance(value, str | int | float | Path) or name == "thresholds":
         return str(value)
+    if name == "puzzle":
+        return (
+            value.source
+            if value.source in EXAMPLES and value == load_example(value.source)
+            else None
+        )
     if name in ("sight", "hearing"):
         table = settings.puzzle.settings()[name]
         return json.dumps(table, separators=(",", ":")) if table else "full"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from environment.wording import counted, name_agents, values_in_words
+from environment.wording import counted, name_agents
 from logic.answers import UNKNOWN, WORDS, Array
 from logic.exact import reasoner
 from logic.muddy import MuddyChildren
@@ -10,6 +10,7 @@ from logic.numbering import numbers_of
 from logic.puzzle import Puzzle
 from logic.transcript import NEVER, Transcript
 from logic.view import View
+from logic.world_text import written_world
 
 _WORLDS_TRACED = 2048
 """The most ruled-out worlds whose games are followed in order to say what ruled them out."""
@@ -54,7 +55,7 @@ def _sees(view: View) -> str:
     if isinstance(view.puzzle, MuddyChildren):
         return f"It sees {counted(view.seen, 'muddy child', 'muddy children')}."
     shown = view.puzzle.describe_observed(view.seat, view.observed)
-    return f"It sees {values_in_words(shown) or 'nothing'}."
+    return f"It sees {written_world(shown) or 'nothing'}."
 
 
 def _question_words(view: View) -> tuple[str, tuple[str, str]]:

@@ -42,9 +42,6 @@ def sentence(words: str) -> str:
 
 def world_in_words(puzzle: "Puzzle", world: "Array") -> str:
     """One world as `--world` takes it: "x=4, hat=red, coin=true"."""
-    return values_in_words(puzzle.describe(world))
+    from logic.world_text import written_world
 
-
-def values_in_words(values: dict[str, int | bool | str]) -> str:
-    spelled = (str(one).lower() if isinstance(one, bool) else one for one in values.values())
-    return ", ".join(f"{name}={value}" for name, value in zip(values, spelled, strict=True))
+    return written_world(puzzle.describe(world))

@@ -74,6 +74,8 @@ class LossyInbox(Inbox):
         return LossyInbox(said, keys, loss, missed, claims, claimant)
 
     def take(self, some: Batch) -> Transcript:
+        if np.ndim(self.missed) == 0:
+            return self
         latest = (plain(part[some]) for part in (self.missed, self.claims, self.claimant))
         return LossyInbox(self._said.take(some), self._keys[some], self.loss, *latest)
 
