@@ -50,12 +50,16 @@ class Course:
         return self.list_syllabi()
 
     def by_syllabus(self, who: Array | None = None) -> Iterator[tuple[Syllabus, Array]]:
-        """These learners, or all of them, grouped by the syllabus that they share."""
+        """These learners, or all of them, grouped by the syllabus that they share.
+
+        Those with nothing to learn, because nobody asks them anything, are left out.
+        """
         groups: dict[Syllabus, list[int]] = {}
         for learner in range(len(self.keys)) if who is None else who.tolist():
             groups.setdefault(self.syllabi[learner], []).append(learner)
         for syllabus, learners in groups.items():
-            yield syllabus, np.array(learners)
+            if syllabus.listed is None or len(syllabus.listed.inputs):
+                yield syllabus, np.array(learners)
 
 
 class Teacher(ABC):

@@ -251,7 +251,9 @@ class Networks:
         def run(start: int, stop: int) -> None:
             worst_misses(self.weights(), who[start:stop], exam, worst[start:stop])
 
-        on_all_cores(run, len(who), len(who) * len(inputs) * self.first[0].size / 8)
+        # Each piece draws its own boxes round all the rows.
+        work = len(who) * len(inputs) * self.first[0].size / 32
+        on_all_cores(run, len(who), work, pieces_a_thread=1)
         return worst
 
     def check(self, who: Array, inputs: Array) -> None:

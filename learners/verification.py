@@ -34,9 +34,11 @@ def first_mistakes(
 
 def verify(course: Course) -> Array:
     """Whether each learner is right on every situation. False where they cannot be listed."""
-    verified = np.zeros(len(course.keys), bool)
+    verified = np.ones(len(course.keys), bool)
     for syllabus, who in course.by_syllabus():
-        if syllabus.listed is not None:
+        if syllabus.listed is None:
+            verified[who] = False
+        else:
             verified[who] = (first_mistakes(course.learners, who, syllabus.listed, 0.0) < 0).all(1)
     return verified
 

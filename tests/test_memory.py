@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 
+from agents.child import Child
+from environment.channel import Channel
 from learners import recurrent
 from learners.kernels.arguments import Chains, Descent, Rows
 from learners.kernels.backprop import BETA_2, EPSILON, descend
@@ -14,9 +17,9 @@ from learners.mappings import Mapping, MemoryMapping
 from learners.networks import Networks
 from learners.recurrent import Recurrent, spread
 from learners.training import child_keys
-from logic.answers import read
+from logic.answers import NOT_HEARD, read
 from logic.muddy import MuddyChildren
-from muddylab import BadInput, load_class, play, run_batch, train
+from muddylab import BadInput, Classroom, batch, load_class, play, run_batch, train
 
 SIZES = (3, 4), 4, (4, 2), 2
 
@@ -161,3 +164,79 @@ def test_a_saved_class_plays_the_same_game(tmp_path):
 def test_what_does_not_fit_is_refused_with_advice(settings, advice):
     with pytest.raises(BadInput, match=advice):
         train(mapping="memory", **settings)
+
+
+class FirstTwoWithheld(Channel):
+    def deliver(self, view, said):
+        return NOT_HEARD if said.rounds <= 2 else said.answers
+
+
+@pytest.fixture(scope="module", params=["tutor", "play"])
+def eight(request):
+    return train(8, mapping="memory", teacher=request.param, seed=0)
+
+
+def played(trained, **room):
+    room = Classroom(muddy=[2, 4, 7], trained=trained, seed=0, **room)
+    said = []
+    while room.running:
+        room.step()
+        said.append([room.child(number).answer for number in range(1, 9)])
+    return said
+
+
+NOBODY_KNOWS = ["unknown"] * 8
+THE_MUDDY_KNOW = ["yes" if child in (2, 4, 7) else "unknown" for child in range(1, 9)]
+ALL_KNOW = ["yes" if child in (2, 4, 7) else "no" for child in range(1, 9)]
+
+
+def test_the_knowledge_is_earned_from_the_broadcasts(eight):
+    assert played(eight) == [NOBODY_KNOWS] * 2 + [THE_MUDDY_KNOW, ALL_KNOW]
+    withheld = played(eight, channel=FirstTwoWithheld())
+    assert withheld == [NOBODY_KNOWS] * 4 + [THE_MUDDY_KNOW, ALL_KNOW]
+
+
+def test_without_its_memory_no_child_comes_to_know(eight):
+    class Blanked(Child):
+        def decide(self):
+            self.memory = 0.0
+            return super().decide()
+
+    assert played(eight, child_class=Blanked) == [NOBODY_KNOWS] * 9
+
+
+def test_the_memory_of_one_broadcast_later_brings_the_yes_a_round_early(eight):
+    class Ahead(Child):
+        def decide(self):
+            if self.view.round == 1:
+                self.memory = self.mind.remember(self.view, self.memory)
+            return super().decide()
+
+    assert played(eight, child_class=Ahead) == [NOBODY_KNOWS, THE_MUDDY_KNOW, ALL_KNOW]
+
+
+def test_a_childs_own_learner_moves_its_memory(eight):
+    room = Classroom(muddy=[2, 4, 7], trained=eight, seed=0)
+    learner = room.child(2).learner
+    learner.coefs_[1][:, 1] = learner.intercepts_[1][1] = 0
+    room.child(4).learner = DummyRegressor(strategy="constant", constant=0.5).fit([[0] * 3], [0])
+    for _ in range(3):
+        room.step()
+    assert [room.child(number).answer for number in (2, 4, 7)] == ["unknown", "unknown", "yes"]
+    assert room.child(2).memory == room.child(4).memory == 0
+
+
+def test_with_loss_the_classroom_and_the_batch_agree_and_missed_rounds_move_nothing(eight):
+    rows = batch(trained=eight, loss=0.2, games=12, seed=3)
+    assert 0 < rows.textbook.sum() + rows.solved.sum() < 24
+    for row in rows.itertuples():
+        game = play(trained=eight, loss=0.2, seed=3, game=int(row.game))
+        assert (game.solved, game.rounds) == (row.solved, row.rounds)
+    assert played(eight, loss=1) == [NOBODY_KNOWS] * 9
+
+
+def test_a_class_is_examined_afresh_in_another_size(eight):
+    assert play(5, trained=eight, seed=0).lineup.trained.verified
+    larger = play(40, muddy=range(1, 40), trained=eight, seed=0)
+    assert not larger.lineup.trained.verified
+    assert not larger.textbook

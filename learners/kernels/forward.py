@@ -10,9 +10,10 @@ from learners.kernels.running import inline, kernel
 from logic.answers import Array
 
 UNITS = LANE_BYTES // 8
-_LEAF = 16
+_LEAF = 8
 """Rows in the smallest box."""
-_MOST_LEAVES = 256
+_DEPTH = 9
+"""The most times that a run of rows is halved."""
 _ROUNDING = 1e-9
 """How far inside its range a bound must lie, to allow for rounding in working it out."""
 
@@ -83,14 +84,6 @@ def _enclose(x: Array, start: int, stop: int, boxes: Array) -> int:
     return leaves
 
 
-@inline
-def _box_after(box: int) -> int:
-    """The box that follows this one and all inside it, or 0 after the last."""
-    while box % 2:
-        box //= 2
-    return box + 1 if box else 0
-
-
 @kernel
 def worst_misses(networks: Weights, nets: Array, exam: Exam, worst: Array) -> None:
     """For each network and each correct answer, the row that it misses by most, or -1.
@@ -99,32 +92,42 @@ def worst_misses(networks: Weights, nets: Array, exam: Exam, worst: Array) -> No
     on the box that holds them. Otherwise its halves are tried, and in the end its rows.
     """
     x, answers, lowest, highest = exam
-    largest, boxes = np.zeros((len(nets), 3)), np.empty((2 * _MOST_LEAVES, 2, x.shape[1]))
+    largest, boxes = np.zeros((len(nets), 3)), np.empty((2 << _DEPTH, 2, x.shape[1]))
+    # Those still in doubt on reaching each depth of the tree, by their places in `nets`.
+    doubted, counts = np.empty((_DEPTH + 2, len(nets)), np.int64), np.empty(_DEPTH + 2, np.int64)
+    counts[0] = len(nets)
     for place in range(len(nets)):
+        doubted[0, place] = place
         for answer in range(3):
             worst[place, answer] = -1
     for k in range(answers.shape[1]):
         stop = 0
         while stop < len(x):
             start, answer = stop, answers[stop, k]
-            while stop < min(start + _LEAF * _MOST_LEAVES, len(x)) and answers[stop, k] == answer:
+            while stop < min(start + (_LEAF << _DEPTH), len(x)) and answers[stop, k] == answer:
                 stop += 1
             leaves, low, high = _enclose(x, start, stop, boxes), lowest[answer], highest[answer]
-            for place in range(len(nets)):
-                box = 1
-                while box:
-                    proved = False
-                    if stop - start > 4:  # Fewer rows are quicker to try than to bound.
+            box, depth = 1, 0
+            while box:
+                top = start + (box * (leaves >> depth) - leaves) * _LEAF
+                # All networks take each box together, so that the processor can overlap them.
+                left = 0
+                for place in doubted[depth, : counts[depth] if top < stop else 0]:
+                    doubted[depth + 1, left] = place
+                    if stop - start > 2:  # Fewer rows are quicker to try than to bound.
                         least, most = _bounds(networks, nets[place], boxes, box, k)
-                        proved = low + _ROUNDING < least and most < high - _ROUNDING
-                    if not proved and box < leaves:
-                        box *= 2
-                        continue
-                    if not proved:
-                        top = start + (box - leaves) * _LEAF
-                        for row in range(top, min(top + _LEAF, stop)):
-                            output = output_of(networks, nets[place], x, row, k)
-                            miss = low - output if output <= low else output - high
-                            if not miss < largest[place, answer]:  # So written, NaN misses too.
-                                largest[place, answer], worst[place, answer] = miss, row
-                    box = _box_after(box)
+                        left -= (low + _ROUNDING < least) & (most < high - _ROUNDING)
+                    left += 1
+                if left and box < leaves:
+                    counts[depth + 1] = left
+                    box, depth = 2 * box, depth + 1
+                    continue
+                for place in doubted[depth + 1, :left]:
+                    for row in range(top, min(top + _LEAF, stop)):
+                        output = output_of(networks, nets[place], x, row, k)
+                        miss = max(low - output, output - high)
+                        if not miss < largest[place, answer]:  # So written, NaN misses too.
+                            largest[place, answer], worst[place, answer] = miss, row
+                while box % 2:  # Up out of every box that is now finished, and on to the next.
+                    box, depth = box // 2, depth - 1
+                box += box > 0

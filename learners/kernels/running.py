@@ -66,10 +66,15 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _CompileNotice())
 
 
-def on_all_cores(run: Callable[[int, int], None], items: int, work: float) -> None:
-    """Call `run(start, stop)` over `range(items)` in pieces. NUMBA_NUM_THREADS caps the threads."""
+def on_all_cores(
+    run: Callable[[int, int], None], items: int, work: float, pieces_a_thread: int = 8
+) -> None:
+    """Call `run(start, stop)` over `range(items)` in pieces. NUMBA_NUM_THREADS caps the threads.
+
+    Several pieces for each thread even out the load, unless every piece has a cost of its own.
+    """
     cap = int(os.environ.get("NUMBA_NUM_THREADS", numba.config.NUMBA_NUM_THREADS))
-    pieces = min(items, 8 * cap, int(work // _WORTH_A_THREAD))
+    pieces = min(items, pieces_a_thread * cap, int(work // _WORTH_A_THREAD))
     if min(cap, pieces) < 2:
         run(0, items)
         return

@@ -117,8 +117,10 @@ def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
     def labelled(view: View, memory: Any) -> Array:
         return columns(view, mapping.inputs(view, memory), read(expert.output(view, memory)))
 
-    met = gather(puzzle, [expert] * puzzle.children, mapping, labelled, puzzle.every_deal())
-    syllabi = []
+    minds, asked = [expert] * puzzle.children, np.flatnonzero(puzzle.asked).tolist()
+    met = gather(puzzle, minds, mapping, labelled, puzzle.every_deal(), seats=asked)
+    nothing = Situations(np.zeros((0, mapping.width(puzzle))), np.zeros((0, 1), np.int8))
+    syllabi = [Syllabus(nothing)] * puzzle.children
     for seat, experience in met.items():
         inputs, answers = experience.inputs[:, :-1].copy(), experience.inputs[:, -1:]
         if len(distinct_rows(inputs)[0]) < len(inputs):
@@ -126,7 +128,7 @@ def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
                 f"The {mapping.name} mapping does not fit this puzzle: it gives child {seat + 1} "
                 "the same inputs in situations that call for different answers."
             )
-        syllabi.append(Syllabus(Situations(inputs, answers.astype(np.int8))))
+        syllabi[seat] = Syllabus(Situations(inputs, answers.astype(np.int8)))
     return syllabi
 
 

@@ -18,7 +18,7 @@ from logic.puzzle import Puzzle
 MAX_CHILDREN = 16
 SCHEDULES = [
     Schedule(500, 0.02, alpha, slack=0.1, by_heart=True)
-    for alpha in (0.1, 0.03, 0.01, 0.003, 0.001)
+    for alpha in (0.1, 0.03, 0.01, 0.003, 0.001, 0.0001)
 ]
 """Tried in turn until a child fits what it met, so that it keeps the simplest network that does."""
 PATIENCE = 3

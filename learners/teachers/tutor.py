@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from learners.course import Course, Teacher
 from learners.lessons import Lessons, Schedule, Situations
 from learners.mappings import Mapping
 from learners.verification import first_mistakes, wrong_answers
-from logic.answers import Array
+from logic.answers import NO, UNKNOWN, YES, Array
 from logic.errors import Failed
 from logic.puzzle import Puzzle
 
@@ -63,9 +64,17 @@ class _Pupil:
             return BEGINNER
         return ADVANCED if self.restarts < 4 else STRUGGLING
 
-    def homework(self) -> Lessons:
-        rows, weights = np.array(list(self.lessons.items())).T
-        return Lessons.of(self.situations.take(rows), weights, [len(rows)])
+
+def _homework(pupils: list[_Pupil]) -> Lessons:
+    """Each pupil's lessons, looked up in one go for neighbours who share their situations."""
+    parts = []
+    for _, group in groupby(pupils, lambda pupil: id(pupil.situations)):
+        alike = list(group)
+        rows = np.array([row for pupil in alike for row in pupil.lessons])
+        weights = np.array([weight for pupil in alike for weight in pupil.lessons.values()])
+        sizes = [len(pupil.lessons) for pupil in alike]
+        parts.append(Lessons.of(alike[0].situations.take(rows), weights, sizes))
+    return Lessons.together(parts)
 
 
 def _examined(course: Course, pupil: _Pupil) -> list[int]:
@@ -97,14 +106,15 @@ class Tutor(Teacher):
         pupils: dict[int, _Pupil] = {}
         for syllabus, who in course.by_syllabus():
             situations = syllabus.everything()
-            simplest = np.unique(situations.answers[:, 0], return_index=True)[1].tolist()
+            each = (situations.answers[:, 0] == answer for answer in (NO, UNKNOWN, YES))
+            simplest = [int(rows.argmax()) for rows in each if rows.any()]
             pupils |= {i: _Pupil(i, situations, simplest) for i in who.tolist()}
-        taught = np.zeros(len(pupils), np.int64)
+        taught = np.zeros(len(course.keys), np.int64)
         while pupils:
             for schedule in BEGINNER, ADVANCED, STRUGGLING:
                 if group := [pupil for pupil in pupils.values() if pupil.schedule is schedule]:
-                    lessons = Lessons.together([pupil.homework() for pupil in group])
-                    course.learners.fit(np.array([p.number for p in group]), lessons, schedule)
+                    who = np.array([pupil.number for pupil in group])
+                    course.learners.fit(who, _homework(group), schedule)
             for syllabus, who in course.by_syllabus(np.array(list(pupils))):
                 found = first_mistakes(course.learners, who, syllabus.everything(), MARGIN)
                 for learner, rows in zip(who.tolist(), found.tolist(), strict=True):
