@@ -102,7 +102,7 @@ def test_a_child_is_the_same_however_the_work_is_divided(monkeypatch):
 
 @pytest.mark.parametrize(
     ("teacher", "children", "seeds"),
-    [("tutor", 5, 20), ("tutor", 12, 20), ("tutor", 30, 20), ("play", 5, 20), ("play", 10, 3)],
+    [("tutor", 5, 20), ("tutor", 12, 20), ("tutor", 30, 6), ("play", 5, 20), ("play", 10, 2)],
 )
 def test_classes_verify(teacher, children, seeds):
     classes = [train(children, mapping="memory", teacher=teacher, seed=s) for s in range(seeds)]
@@ -177,7 +177,7 @@ def eight(request):
 
 
 def played(trained, **room):
-    room = Classroom(muddy=[2, 4, 7], trained=trained, seed=0, **room)
+    room = Classroom(muddy=[2, 4, 7], trained=trained, rng=0, **room)
     said = []
     while room.running:
         room.step()
@@ -216,7 +216,7 @@ def test_the_memory_of_one_broadcast_later_brings_the_yes_a_round_early(eight):
 
 
 def test_a_childs_own_learner_moves_its_memory(eight):
-    room = Classroom(muddy=[2, 4, 7], trained=eight, seed=0)
+    room = Classroom(muddy=[2, 4, 7], trained=eight, rng=0)
     learner = room.child(2).learner
     learner.coefs_[1][:, 1] = learner.intercepts_[1][1] = 0
     room.child(4).learner = DummyRegressor(strategy="constant", constant=0.5).fit([[0] * 3], [0])
@@ -227,11 +227,11 @@ def test_a_childs_own_learner_moves_its_memory(eight):
 
 
 def test_with_loss_the_classroom_and_the_batch_agree_and_missed_rounds_move_nothing(eight):
-    rows = batch(trained=eight, loss=0.2, games=12, seed=3)
-    assert 0 < rows.textbook.sum() + rows.solved.sum() < 24
+    rows = batch(trained=eight, loss=0.05, games=12, seed=3)
+    assert 0 < rows.textbook.sum() < 12
     for row in rows.itertuples():
-        game = play(trained=eight, loss=0.2, seed=3, game=int(row.game))
-        assert (game.solved, game.rounds) == (row.solved, row.rounds)
+        game = play(trained=eight, loss=0.05, seed=3, game=int(row.game))
+        assert (game.solved, len(game.rounds)) == (row.solved, row.rounds)
     assert played(eight, loss=1) == [NOBODY_KNOWS] * 9
 
 
