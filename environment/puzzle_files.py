@@ -11,9 +11,8 @@ from logic.file_puzzle import FilePuzzle
 MAX_MEGABYTES = 1
 _NAME = re.compile(r"[\w\s'-]{1,60}(\.puzzle)?")
 
-EXAMPLES = {
-    path.stem: path for path in sorted(Path(__file__).with_name("puzzles").glob("*.puzzle"))
-}
+FOLDER = Path(__file__).with_name("puzzles")
+EXAMPLES = dict(sorted((path.stem, path) for path in FOLDER.glob("*.puzzle")))
 """The puzzles that come with the package, by name."""
 
 

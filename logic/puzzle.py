@@ -166,6 +166,14 @@ class Puzzle(ABC):
         labels = [str(reading.formula) for reading in self.told.shown[seat]]
         return labels + [""] * (self.shown.shape[1] - len(labels))
 
+    def observation_names(self, seat: int, column: int) -> dict[int, str]:
+        """The named values that one observation can be, by code. Empty for a number or a truth."""
+        formula, story = self.told.shown[seat][column].formula, self.told.story
+        if not isinstance(formula, Variable) or formula.kind is not Kind.LABEL:
+            return {}
+        ranges = [values for declaration in story.declarations for values in declaration.columns]
+        return {code: story.labels[code] for code in np.unique(ranges[formula.index]).tolist()}
+
     def describe_observed(self, seat: int, observed: Array) -> dict[str, int | bool | str]:
         """One agent's (K,) observations, by what was shown."""
         pairs = zip(self.told.shown[seat], observed.tolist(), strict=False)

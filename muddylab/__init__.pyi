@@ -48,4 +48,6 @@ from .names.logic import Puzzle as Puzzle
 from .names.logic import Transcript as Transcript
 from .names.logic import View as View
 from .plots.choosing import plot as plot
+from .questions import ask as ask
+from .questions import solve as solve
 from .web.server import serve as serve

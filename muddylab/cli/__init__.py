@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from muddylab.cli import classes, experiments, rules, serve, studies
+from muddylab.cli import classes, experiments, questions, rules, serve, studies
 
 app = typer.Typer(
     help="A lab for agents that learn to reason about knowledge. With no command, plays one game.",
@@ -12,7 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in classes, serve, experiments, studies:
+for module in classes, questions, serve, experiments, studies:
     app.add_typer(module.commands)
 app.add_typer(rules.commands, name="rules")
 
