@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+import environment
 from agents.temperaments import Given, wrap
 from environment.applicability import OBJECTIONS, why_unused
 from environment.channel import Channel
 from environment.puzzle_settings import PUZZLE_SETTINGS, build_puzzle, deal
-from environment.rule_files import load_program
 from environment.seating import by_seat, mind_names, ready_minds
-from environment.storage import load_class
 from learners import listeners
 from learners.by_name import learner_from_text
 from learners.course import Teacher
@@ -69,10 +68,7 @@ class Settings:
         for name in given:
             if reason := why_unused(name, given):
                 raise BadInput(reason)
-        saved = given.get("trained")
-        if saved is not None and not isinstance(saved, TrainedClass):
-            saved = load_class(saved)
-        program = load_program(given["rules"]) if "rules" in given else None
+        saved, program = _saved_class(given.get("trained")), _program(given.get("rules"))
         puzzle = _puzzle(given, saved, program)
         if saved is not None:
             saved = seated_in(saved, puzzle)
@@ -222,6 +218,16 @@ def _read(request: dict[str, Any]) -> dict[str, Any]:
         if value is not None:
             given[name] = value
     return given
+
+
+def _saved_class(given: Any) -> TrainedClass | None:
+    if given is None or isinstance(given, TrainedClass):
+        return given
+    return environment.storage.load_class(given)
+
+
+def _program(given: Any) -> Program | None:
+    return None if given is None else environment.rule_files.load_program(given)
 
 
 def _puzzle(given: dict[str, Any], saved: TrainedClass | None, program: Program | None) -> Puzzle:

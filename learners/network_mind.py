@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from learners.mappings import Mapping
+from learners.lessons import Situations
+from learners.mappings import CountMapping, Mapping
 from learners.population import Population
 from learners.regressors import layers_of
-from logic.answers import Array, Batch
+from logic.answers import UNKNOWN, Array, Batch
 from logic.mind import Mind
 from logic.puzzle import Puzzle
 from logic.view import View
+
+_WORTH_SKIPPING = 20
 
 
 class NetworkMind(Mind):
@@ -47,6 +50,20 @@ class NetworkMind(Mind):
         seats = np.empty(inputs.shape[:-1], np.int64)
         seats[...] = view.seat
         return self._predict(seats.ravel(), rows).reshape(*inputs.shape[:-1], -1)
+
+    def silent_rounds(self, view: View) -> int:
+        """Asks the networks themselves, about every count that they see in each of those rounds.
+
+        That is quick because `worst_misses` passes whole runs of rounds by interval arithmetic.
+        """
+        rounds = int(np.min(view.seen))
+        if type(self.mapping) is not CountMapping or self.own or rounds < _WORTH_SKIPPING:
+            return 0
+        seen, at_least = np.meshgrid(np.unique(view.seen), np.arange(rounds) + 1, indexing="ij")
+        inputs = np.column_stack([seen.ravel(), at_least.ravel(), np.zeros(seen.size)])
+        quiet = Situations(inputs, np.full((seen.size, 1), UNKNOWN, np.int8))
+        silent = (self.learners.worst_misses(view.seat, quiet, 0.0) < 0).all()
+        return rounds if silent else 0
 
     def _predict(self, seats: Array, rows: Array) -> Array:
         if len(seats) == 1 and int(seats[0]) in self.own:

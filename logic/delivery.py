@@ -11,6 +11,11 @@ from logic.view import View
 class Delivery:
     """What both drivers ask of a channel. This one gives each child all that the puzzle allows."""
 
+    @property
+    def uses_chance(self) -> bool:
+        """Whether it may do anything else, so that one deal can turn out in several ways."""
+        return False
+
     def opening(self, view: View) -> View:
         """The view that each child really starts with, given the one that it should have."""
         return view

@@ -10,7 +10,7 @@ from logic.answers import UNKNOWN, Array
 from logic.delivery import PERFECT, Delivery
 from logic.exact import reasoner
 from logic.exact.reasoner import Games
-from logic.mind import Mind, take_memory
+from logic.mind import Memory, Mind, take_memory
 from logic.puzzle import Puzzle
 from logic.transcript import Transcript
 from logic.view import View, look
@@ -70,6 +70,8 @@ def play_games(
     blank = Transcript.empty(len(worlds), puzzle.children)
     played = Games(blank.answers, blank.since, np.zeros(len(worlds), np.int16))
     said, last_round = groups[0].view.heard, horizon(puzzle, worlds)
+    if puzzle.classic and not watch and not channel.uses_chance:
+        said = _skip_silence(groups, said)
     live, spectators = np.ones(len(worlds), bool), np.count_nonzero(~puzzle.asked)
 
     while live.any():
@@ -101,6 +103,17 @@ def play_games(
             group.view = group.view.hearing(channel.inbox(group.view, said))
             group.memory = group.mind.remember(group.view, group.memory)
     return played
+
+
+def _skip_silence(groups: list[_Group], said: Transcript) -> Transcript:
+    """Pass over the opening rounds in which every mind is sure that it says unknown."""
+    rounds = min(group.mind.silent_rounds(group.view) for group in groups)
+    if rounds:
+        said = Transcript(said.answers, said.since, rounds)
+        for group in groups:
+            group.view = group.view.hearing(said)
+            group.memory = Memory(group.memory.at_least + rounds, group.memory.claim)
+    return said
 
 
 def seats_by_mind(minds: Sequence[Mind]) -> list[tuple[Mind, Array]]:

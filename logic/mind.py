@@ -61,8 +61,10 @@ class Mind(Remembering, ABC):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "uses_chance" not in vars(cls):
-            cls.uses_chance = True  # A parent's promise says nothing of new code.
+        # A parent's promises say nothing of new code.
+        for promise in "uses_chance", "silent_rounds":
+            if promise not in vars(cls):
+                setattr(cls, promise, vars(Mind)[promise])
 
     @abstractmethod
     def output(self, view: View, memory: Any) -> Batch:
@@ -71,6 +73,12 @@ class Mind(Remembering, ABC):
     def prepare(self, puzzle: Puzzle, seed: int) -> "Mind":
         """This mind, ready for the puzzle: the place for any training of its own."""
         return self
+
+    def silent_rounds(self, view: View) -> int:
+        """For how many opening rounds of the classic puzzle all these children are sure to say
+        unknown. The array driver starts after them. Only a mind with the default memory may say.
+        """
+        return 0
 
     @property
     def parts(self) -> tuple["Mind", ...]:

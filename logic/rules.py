@@ -21,5 +21,8 @@ class RulesMind(Mind):
     def output(self, view: View, memory: Memory) -> Batch:
         return rule(view.seen, memory.at_least, memory.claim) / 2
 
+    def silent_rounds(self, view: View) -> int:
+        return int(np.min(view.seen))
+
     def check(self, puzzle: Puzzle) -> None:
         require_classic(puzzle, "The rules mind", "the exact or the network mind")

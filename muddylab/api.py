@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import environment
 from environment.files import reserve
 from environment.lineup import line_up
 from environment.practice import caught_up, practised_until_verified
-from environment.rule_files import load_program
 from environment.settings import Settings
-from environment.storage import load_class, save_class
 from learners import proof
 from learners.course import Teacher
 from learners.explanation import Explanation, explain_child
@@ -53,13 +52,13 @@ def play(
     >>> play(3, muddy=[1, 3], seed=0).rounds[1]
     ['yes', 'unknown', 'yes']
     """
+    # Only a game needs Mesa. It inspects every loaded module as it starts, so it is loaded early.
+    from environment.classroom import Classroom
+
     chosen, seed = Settings.of(children=children, **settings), settle_seed(seed)
     game = whole("game", game, 1, MAX_SEED)
     dealt = chosen.deal(seed, game, muddy, world)  # A false announcement is refused first.
     lineup = caught_up(line_up(chosen, seed, progress), game, progress)
-
-    from environment.classroom import Classroom  # Mesa is slow to import, and only this needs it.
-
     room = Classroom(world=dealt, game=game, collect=False, lineup=lineup)
     room.run_model()
     return room.result()
@@ -102,7 +101,7 @@ def train(
         lineup = practised_until_verified(lineup, progress)
     assert lineup.trained is not None
     if out is not None:
-        save_class(lineup.trained, out, force)
+        environment.storage.save_class(lineup.trained, out, force)
     return lineup.trained
 
 
@@ -132,7 +131,7 @@ def prove(trained: TrainedClass | str | Path) -> Reach:
 
 
 def _as_class(trained: TrainedClass | str | Path) -> TrainedClass:
-    return trained if isinstance(trained, TrainedClass) else load_class(trained)
+    return trained if isinstance(trained, TrainedClass) else environment.storage.load_class(trained)
 
 
 def learn_rules(
@@ -159,7 +158,9 @@ def learn_rules(
     if hidden is not None:
         hidden = whole("hidden", hidden, 1, MAX_HIDDEN)
     chosen = choose_teacher(teacher, lessons)
-    return learn_program(load_program(rules), chosen, hidden, settle_seed(seed))
+    return learn_program(
+        environment.rule_files.load_program(rules), chosen, hidden, settle_seed(seed)
+    )
 
 
 def compile_rules(rules: str | Path | Program, *, seed: int | None = None) -> RuleNetwork:
@@ -173,4 +174,4 @@ def compile_rules(rules: str | Path | Program, *, seed: int | None = None) -> Ru
     >>> compile_rules(parse_program("rain & ~umbrella -> wet")).hidden
     1
     """
-    return compile_program(load_program(rules), settle_seed(seed))
+    return compile_program(environment.rule_files.load_program(rules), settle_seed(seed))
