@@ -33,6 +33,14 @@ class _Rounded(NamedTuple):
     proportions: Array
     units: Units
 
+    def complexity(self) -> float:
+        """One for each unit, plus the sizes of all the whole numbers."""
+        return len(self.proportions) + float(np.abs(self.proportions).sum())
+
+    def multiplied_out(self) -> Units:
+        scales = np.round(self.units.incoming / _GRID) * _GRID
+        return self.units._replace(incoming=scales * self.proportions)
+
 
 class _Search:
     def __init__(self, situations: Situations, leeway: float, penalty: float) -> None:
@@ -47,42 +55,50 @@ class _Search:
         lowest, highest = np.array([[-np.inf, 0.5 - slack, 1], [0, 0.5 + slack, np.inf]])
         return Goal(lowest[self.answers], highest[self.answers], 1 / (3 * counts[self.answers]))
 
-    def fitted(self, units: Units, features: Array, slack: float, steps: int) -> Units | None:
-        units = fit(units, features, self.goal(slack), self.penalty, steps)
+    def fits(self, units: Units, features: Array) -> bool:
         misses = self.goal(SLACK).misses(units.outputs(features))
-        return units if np.abs(misses).max() <= CLOSE * self.leeway else None
+        return bool(np.abs(misses).max() <= CLOSE * self.leeway)
 
-    def fewest_units(self, starts: list[Units]) -> Units | None:
-        """One start may end in a poor minimum, so the best of several is kept."""
-        features, goal = self.inputs[:, None], self.goal(SLACK)
-        ends = [end for start in starts if (end := self.fitted(start, features, SLACK, 150))]
-        if not ends:
-            return None
-        units = min(ends, key=lambda end: loss(end, features, goal, self.penalty))
-        used = np.flatnonzero(units.lengths() > _UNUSED)
-        return self.fitted(units.take(used), features, SLACK, 50)
+    def fewest_units(self, starts: list[Units]) -> list[Units]:
+        """Where the starts end, without their unused units. The lowest loss comes first."""
+        features, goal, ends = self.inputs[:, None], self.goal(SLACK), {}
+        for start in starts:
+            units = fit(start, features, goal, self.penalty, steps=150)
+            units = units.take(np.flatnonzero(units.lengths() > _UNUSED))
+            # Starts that reach the same loss have found the same network, in some other order.
+            ends[float(f"{loss(units, features, goal, self.penalty):.2e}")] = units
+        return [ends[lowest] for lowest in sorted(ends)]
 
     def in_proportions(self, proportions: Array, like: Units) -> _Rounded | None:
         """The network whose units have these proportions, if one fits, starting from `like`."""
         scales = (like.incoming * proportions).sum(axis=1) / (proportions**2).sum(axis=1)
         features = (self.inputs @ proportions.T)[:, :, None]
         # With so few weights left to choose, they can be fitted more closely.
-        units = self.fitted(like._replace(incoming=scales[:, None]), features, SLACK / 4, 40)
-        return None if units is None else _Rounded(proportions, units)
+        start, goal = like._replace(incoming=scales[:, None]), self.goal(SLACK / 4)
+        units = fit(start, features, goal, self.penalty / 4, steps=40)
+        return _Rounded(proportions, units) if self.fits(units, features) else None
 
-    def rounded(self, free: Units) -> Units:
-        """The same units in the smallest whole proportions that still fit, if any do."""
+    def rounded(self, free: Units) -> _Rounded | None:
+        """The same units in the smallest whole proportions that fit, if any do."""
         tries = (self.in_proportions(one, free) for one in _roundings(free.incoming))
         best = next((one for one in tries if one is not None), None)
         if best is None:
-            return free
-        for unit, column in np.argwhere(best.proportions):
-            fewer = best.proportions.copy()
+            return None
+        while simpler := next(filter(None, self.simplifications(best)), None):
+            best = simpler
+        return best
+
+    def simplifications(self, rounded: _Rounded) -> Iterator[_Rounded | None]:
+        """The network without each unit, and then without each weight; None where it misfits."""
+        proportions, like = rounded.proportions, rounded.multiplied_out()
+        for unit in range(len(proportions)):
+            others = np.delete(np.arange(len(proportions)), unit)
+            yield self.in_proportions(proportions[others], like.take(others))
+        for unit, column in np.argwhere(proportions):
+            fewer = proportions.copy()
             fewer[unit, column] = 0
             if fewer[unit].any():
-                best = self.in_proportions(fewer, free) or best
-        scales = np.round(best.units.incoming / _GRID) * _GRID
-        return best.units._replace(incoming=scales * best.proportions)
+                yield self.in_proportions(fewer, like)
 
 
 def simplest(
@@ -94,10 +110,13 @@ def simplest(
     that of the thresholds, and `penalty` the cost of a unit's weights.
     """
     search = _Search(situations, leeway, penalty)
-    free = search.fewest_units([Units(one[0].T, one[1], one[2][:, 0], one[3][0]) for one in starts])
-    if free is None:
+    ends = search.fewest_units([Units(one[0].T, one[1], one[2][:, 0], one[3][0]) for one in starts])
+    if rounded := [one for one in map(search.rounded, ends) if one is not None]:
+        units = min(rounded, key=_Rounded.complexity).multiplied_out()
+    elif fitting := [end for end in ends if search.fits(end, search.inputs[:, None])]:
+        units = fitting[0]
+    else:
         return None
-    units = search.rounded(free)
     used = len(units.biases)
     weights, biases, out_weights, out_biases = map(np.zeros_like, starts[0])
     weights[:, :used] = units.incoming.T

@@ -18,10 +18,10 @@ from logic.errors import BadInput
 from logic.puzzle import Puzzle
 
 PENALTIES = (3e-4, 1e-4, 3e-5, 1e-5)
-"""The cost of a unit's weights in each attempt. A network that fails may be less simple."""
+"""The cost of a unit's weights, which is eased each time that no network fits."""
 STARTS = 3
-"""How many sets of first weights an attempt tries."""
-AT_FIRST = 40
+"""How many sets of first weights one fit tries."""
+AT_FIRST = 12
 """The most situations taught at first, for each input. More are added where the network errs."""
 MOST_LESSONS = 3000
 MOST_WEIGHTS = 600
@@ -68,7 +68,10 @@ class OccamTeacher(Teacher):
             )
         taught = np.zeros(len(course.keys), np.int64)
         for learner in range(len(taught)):
-            lessons = _teach_one(networks, learner, course.syllabi[learner].everything())
+            situations = course.syllabi[learner].everything()
+            if not len(situations.inputs):  # Nobody asks this agent anything.
+                continue
+            lessons = _teach_one(networks, learner, situations)
             if lessons is None:
                 who = f"child {learner + 1}" if course.playground else "these situations"
                 raise NotVerified(
@@ -93,19 +96,19 @@ def _new_start(networks: Networks, learner: int) -> Layers:
 def _teach_one(networks: Networks, learner: int, situations: Situations) -> int | None:
     """How many lessons it took to get the learner right on every situation; None on giving up."""
     who, room = np.array([learner]), leeway(networks.thresholds)
-    rows = np.arange(min(AT_FIRST * networks.width, len(situations.inputs)))
-    for attempt, penalty in enumerate(PENALTIES):
-        if attempt > 1 and _weights(networks, 2 * int(networks.hidden[learner])) <= MOST_WEIGHTS:
-            networks.restart(learner, grow=True)
+    rows, misfits = np.arange(min(AT_FIRST * networks.width, len(situations.inputs))), 0
+    while misfits < len(PENALTIES) and len(rows) <= MOST_LESSONS:
         starts = [_new_start(networks, learner) for _ in range(STARTS)]
-        while layers := simplest(starts, situations.take(rows), room, penalty):
-            networks.put(learner, layers)
-            missed = first_mistakes(networks, who, situations, MARGIN)[0]
-            if (missed < 0).all():
-                return len(rows)
-            wrong = np.flatnonzero(wrong_answers(networks, who, situations))
-            more = np.union1d(missed[missed >= 0], wrong[:: 1 + 2 * len(wrong) // len(rows)])
-            rows = np.union1d(rows, more)
-            if len(rows) > MOST_LESSONS:
-                return None
+        layers = simplest(starts, situations.take(rows), room, PENALTIES[misfits])
+        if layers is None:
+            misfits += 1
+            if _weights(networks, 2 * int(networks.hidden[learner])) <= MOST_WEIGHTS:
+                networks.restart(learner, grow=misfits > 1)
+            continue
+        networks.put(learner, layers)
+        missed = first_mistakes(networks, who, situations, MARGIN)[0]
+        if (missed < 0).all():
+            return len(rows)
+        wrong = np.flatnonzero(wrong_answers(networks, who, situations))
+        rows = np.union1d(rows, np.append(missed[missed >= 0], wrong[: len(rows) // 4]))
     return None
