@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 
 from learners.decision_list import Condition, decision_list
+from learners.estimators import Estimators
+from learners.networks import Networks
 from learners.trained import TrainedClass
+from learners.units import describe_units
 from logic.answers import WORDS, Array
 from logic.errors import whole
 from logic.transcript import distinct_rows
 
 MOST_DEPARTURES = 200
-_GAP = "at_least - seen"
+_BOUNDS = ("at_least", "at_most")
+_HEARD = ("claim", "denial")
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Explanation:
     """The first of `rules` that applies gives the child's answer, on every one of its situations.
 
     `departures` lists the simplest of the `wrong` situations in which that answer is incorrect.
+    `units` says what each hidden unit does, if the network is simple enough for that.
     """
 
     child: int
@@ -27,6 +32,7 @@ class Explanation:
     rules: list[str]
     wrong: int
     departures: list[dict[str, Any]]
+    units: list[str]
 
     def __repr__(self) -> str:
         sizes = f"rules={len(self.rules)}, situations={self.situations}, wrong={self.wrong}"
@@ -52,20 +58,27 @@ def explain_child(trained: TrainedClass, child: int) -> Explanation:
         }
         for row in wrong[:MOST_DEPARTURES]
     ]
-    return Explanation(child, len(inputs), rules, len(wrong), departures)
+    networks = pupils.stacked() if isinstance(pupils, Estimators) else pupils
+    units = []
+    if isinstance(networks, Networks):
+        units = describe_units(networks.layers(seat), labels, inputs)
+    return Explanation(child, len(inputs), rules, len(wrong), departures, units)
 
 
 def features_of(labels: list[str], inputs: Array, said: Array) -> dict[str, Array]:
     """Counts and their comparison; and who is muddy only if the answers depend on it."""
     given = dict(zip(labels, inputs.T, strict=True))
     foreheads = {name: given.pop(name) for name in labels if name.endswith(" muddy")}
-    if foreheads or "at_least" in given:
-        given.setdefault("seen", sum(foreheads.values(), np.zeros(len(inputs))))
-    if "at_least" in given:
-        given = {
-            "claim": given.get("claim", said * 0),
-            _GAP: given["at_least"] - given["seen"],
-        } | given
+    if foreheads:
+        given.setdefault("seen", np.sum(list(foreheads.values()), axis=0))
+    # Among equally good conditions the first is chosen, so the most telling features lead.
+    heard = {name: given[name] for name in _HEARD if name in given}
+    gaps = {
+        f"{bound} - seen": given[bound] - given["seen"]
+        for bound in _BOUNDS
+        if {bound, "seen"} <= given.keys()
+    }
+    given = heard | gaps | given
     if foreheads:
         first, kind = distinct_rows(np.column_stack(list(given.values())))
         if (said != said[first][kind]).any():
@@ -75,13 +88,14 @@ def features_of(labels: list[str], inputs: Array, said: Array) -> dict[str, Arra
 
 def _in_words(condition: Condition) -> str:
     feature, at_least, value = condition
-    if feature == "claim":
-        return "a claim was heard" if at_least else "no claim was heard"
+    if feature in _HEARD:
+        return f"{'a' if at_least else 'no'} {feature} was heard"
     if feature.endswith(" muddy"):
         return f"child {feature.split()[0]} is {'muddy' if at_least else 'clean'}"
-    if feature != _GAP:
-        return f"{feature} {'>=' if at_least else '<='} {value:g}"
+    bound, sign = feature.removesuffix(" - seen"), ">" if at_least else "<"
+    if bound == feature:
+        return f"{feature} {sign}= {value:g}"
     if value == (1 if at_least else -1):
-        return f"at_least {'>' if at_least else '<'} seen"
+        return f"{bound} {sign} seen"
     offset = f" {'-' if value < 0 else '+'} {abs(value):g}" if value else ""
-    return f"at_least {'>=' if at_least else '<='} seen{offset}"
+    return f"{bound} {sign}= seen{offset}"

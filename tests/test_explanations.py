@@ -79,3 +79,16 @@ def test_a_decision_tree_finishes_a_list_that_would_take_too_long(monkeypatch):
     assert len(found.rules) > 10
     assert [follow(found.rules, row) for row in inputs] == [WORDS[code] for code in said]
     assert len(repr(found)) < 80
+
+
+@pytest.mark.parametrize("mapping", ["count", "paper"])
+def test_a_simple_childs_units_are_put_in_words(mapping):
+    trained = train(3, teacher="occam", mapping=mapping, seed=0)
+    compares, hears = sorted(line[7:] for line in explain(trained).units)
+    assert compares.startswith("weighs only at_least - seen. As that goes from -1 to 1, it raises")
+    sight = [1] if mapping == "count" else [1, 0]
+    unknown, no = trained.learner(1).predict([[*sight, 1, 0], [*sight, 1, 1]])
+    assert hears.endswith(
+        f"claim. As that goes from 0 to 1, it lowers the output by {unknown - no:.2f}."
+    )
+    assert explain(train(3, mapping=mapping, seed=0)).units == []
