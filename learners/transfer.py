@@ -10,6 +10,7 @@ from learners.networks import Networks
 from learners.population import Population
 from learners.trained import TrainedClass
 from logic.errors import BadInput
+from logic.muddy import MuddyChildren
 from logic.puzzle import Puzzle
 
 
@@ -23,7 +24,6 @@ def seated_in(trained: TrainedClass, puzzle: Puzzle) -> TrainedClass:
         BadInput: if the puzzle or the mapping does not allow it.
 
     Example:
-        >>> from logic.muddy import MuddyChildren
         >>> from muddylab import train
         >>> seated_in(train(3, teacher="occam", seed=1), MuddyChildren(100)).verified
         True
@@ -69,9 +69,9 @@ def seated_in(trained: TrainedClass, puzzle: Puzzle) -> TrainedClass:
 
 
 def _check_only_size_differs(old: Puzzle, new: Puzzle) -> None:
-    if not (old.symmetric and new.symmetric):
+    if not (isinstance(old, MuddyChildren) and old.symmetric and new.symmetric):
         raise BadInput("another size needs children who all see and hear each other, with no turns")
-    if old.announcement != new.announcement:
+    if MuddyChildren(new.children, announcements=old.announcements) != new:
         raise BadInput("only the number of children may differ")
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from learners.estimators import check_learner
 from learners.experience import gather
 from learners.lessons import Situations, Syllabus
+from learners.mappings.by_count import situations_by_count
 from learners.population import Population
 from logic.answers import Array, read
 from logic.errors import BadInput, name_in
@@ -88,10 +89,14 @@ class Mapping(Remembering, ABC):
         return [f"input {index + 1}" for index in range(self.width(puzzle))]
 
     def check(self, puzzle: Puzzle) -> None:
-        if puzzle.children > PLAYED_UP_TO:
+        by_count = self.fits_every_size and puzzle.symmetric and type(self.expert) is ExactMind
+        if puzzle.children > PLAYED_UP_TO and not by_count:
+            instead = "the exact mind"
+            if puzzle.symmetric:
+                instead = "a mapping that fits every size, or the exact mind"
             raise BadInput(
                 f"Too many children: the {self.name} mapping can be taught to at most "
-                f"{PLAYED_UP_TO}, not {puzzle.children:,}. Use the exact mind."
+                f"{PLAYED_UP_TO}, not {puzzle.children:,}. Use {instead}."
             )
 
     def check_learner(self, learner: Any) -> None:
@@ -107,6 +112,8 @@ class Mapping(Remembering, ABC):
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
         """Each child's situations: here, all that it meets when experts play every deal."""
+        if puzzle.children > PLAYED_UP_TO:
+            return [_counted_syllabus(self, puzzle)] * puzzle.children
         return _played_syllabi(self, puzzle)
 
 
@@ -122,14 +129,33 @@ def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
     nothing = Situations(np.zeros((0, mapping.width(puzzle))), np.zeros((0, 1), np.int8))
     syllabi = [Syllabus(nothing)] * puzzle.children
     for seat, experience in met.items():
-        inputs, answers = experience.inputs[:, :-1].copy(), experience.inputs[:, -1:]
-        if len(distinct_rows(inputs)[0]) < len(inputs):
-            raise BadInput(
-                f"The {mapping.name} mapping does not fit this puzzle: it gives child {seat + 1} "
-                "the same inputs in situations that call for different answers."
-            )
-        syllabi[seat] = Syllabus(Situations(inputs, answers.astype(np.int8)))
+        syllabi[seat] = _syllabus(mapping, seat, experience.inputs)
     return syllabi
+
+
+@lru_cache(maxsize=1)
+def _counted_syllabus(mapping: Mapping, puzzle: Puzzle) -> Syllabus:
+    """The syllabus that all share if the mapping fits every size. One shuffle tests that claim."""
+    seats = np.arange(puzzle.children)
+    rows = situations_by_count(puzzle, mapping, mapping.inputs, seats)
+    order = np.append(seats[-1], np.random.default_rng(0).permutation(seats[:-1]))
+    if not np.allclose(rows, situations_by_count(puzzle, mapping, mapping.inputs, order), 1e-9, 0):
+        raise BadInput(
+            f"The {mapping.name} mapping says that it fits every size, but its inputs depend on "
+            "which children are muddy, or on where the child sits."
+        )
+    return _syllabus(mapping, 0, rows[np.sort(distinct_rows(rows + 0.0)[0])])
+
+
+def _syllabus(mapping: Mapping, seat: int, rows: Array) -> Syllabus:
+    """From distinct rows of inputs, each followed by its answer."""
+    inputs, answers = rows[:, :-1] + 0.0, rows[:, -1:]
+    if len(distinct_rows(inputs)[0]) < len(inputs):
+        raise BadInput(
+            f"The {mapping.name} mapping does not fit this puzzle: it gives child {seat + 1} "
+            "the same inputs in situations that call for different answers."
+        )
+    return Syllabus(Situations(inputs, answers.astype(np.int8)))
 
 
 def columns(view: View, *parts: Any) -> Array:
