@@ -9,11 +9,10 @@ import numpy as np
 from oxidd.bcdd import BCDDFunction, BCDDManager, BCDDSubstitution
 
 from logic.answers import Array
-from logic.formulas.statements import Sees
-from logic.formulas.tree import Formula, Variable
 from logic.story import Declaration, Story
 from logic.worlds.arrays import RowIndex
 from logic.worlds.limits import MAX_NODES
+from logic.worlds.ordering import good_order
 
 Diagram: TypeAlias = BCDDFunction
 Cases: TypeAlias = dict[int, Diagram]
@@ -38,7 +37,7 @@ class Bits:
         widths = [(declaration.size - 1).bit_length() for declaration in self.declarations]
         self.count = 0
         self.places = [range(0)] * len(widths)
-        for number in _good_order(story):
+        for number in good_order(story):
             self.places[number] = range(self.count, self.count + widths[number])
             self.count += widths[number]
         cache_entries = 2 ** min(8 + self.count // 2, 18)  # A large cache takes long to set up.
@@ -131,31 +130,3 @@ def _index(declaration: Declaration) -> RowIndex:
 
 def _is_one_bit(declaration: Declaration) -> bool:
     return [column.tolist() for column in declaration.columns] == [[False, True]]
-
-
-def _good_order(story: Story) -> list[int]:
-    """The declarations, with those that bear on each other close together (Cuthill-McKee)."""
-    from scipy.sparse import csgraph, csr_array
-
-    home = [n for n, declaration in enumerate(story.declarations) for _ in declaration.variables]
-    size = len(story.declarations)
-
-    def used_in(formula: Formula) -> list[int]:
-        return [home[part.index] for part in formula.walk() if isinstance(part, Variable)]
-
-    seen = np.zeros((len(story.agents), size), bool)
-    linked = np.zeros((size, size), bool)
-    for statement, _ in story.steps:
-        if isinstance(statement, Sees):
-            plain = [home[one.index] for one in statement.shown if isinstance(one, Variable)]
-            seen[np.ix_(statement.who.among(len(seen)), plain)] = True
-            for formula in statement.shown:
-                if not isinstance(formula, Variable) and len(used := used_in(formula)) <= size // 2:
-                    linked[np.ix_(used, used)] = True
-    for seat, row in enumerate(seen):
-        # What an agent can work out depends on the few things it cannot see, or the few it can.
-        few = np.flatnonzero(row if 2 * row.sum() < size else ~row).tolist()
-        asked = [n for formula in story.questions.get(seat, ()) for n in used_in(formula)]
-        linked[np.ix_(asked if len(asked) == 1 else few, few)] = True
-    order: list[int] = csgraph.reverse_cuthill_mckee(csr_array(linked | linked.T), True).tolist()
-    return order

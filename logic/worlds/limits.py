@@ -15,7 +15,7 @@ MAX_EFFORT = 4 * 10**9
 world, and takes about a nanosecond."""
 CALL_STEPS = 3000
 """What starting an operation costs, in steps, however few the worlds."""
-MAX_NODES = 1_000_000
+MAX_NODES = 500_000
 """The most nodes that a puzzle's decision diagrams may hold at once."""
 
 
