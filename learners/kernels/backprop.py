@@ -11,7 +11,7 @@ import numpy as np
 
 from learners.kernels.arguments import Chains, Descent, Rows, Weights
 from learners.kernels.lanes import (
-    LANE_BYTES,
+    lanes_in,
     larger,
     load,
     repeat,
@@ -63,7 +63,7 @@ def descend(
     `losses` receives each one's loss before its last step.
     """
     x = rows.inputs
-    lanes = LANE_BYTES // x.itemsize
+    lanes = lanes_in(x)
     for net in range(len(losses)):
         shape = Shape(x.shape[1], networks.hidden[net], networks.bias.shape[1])
         data, groups, mass = pack(rows, chains, net, shape, descent.slack)
@@ -123,7 +123,7 @@ def _is_bias(shape: Shape, at: int) -> bool:
 def _through_chains(bench: _Bench, start: int, stop: int, pace: float) -> None:
     """Run forward down one group of chains with the carried sum, and back up with its slope."""
     shape, data = bench.shape, bench.data
-    lanes, last = LANE_BYTES // data.itemsize, shape.outputs - 1
+    lanes, last = lanes_in(data), shape.outputs - 1
     carried = slope = load(bench.w, 0) * 0.0
     for block in range(start, stop):
         last_input = (block * block_length(shape) + shape.width - 1) * lanes
@@ -132,7 +132,7 @@ def _through_chains(bench: _Bench, start: int, stop: int, pace: float) -> None:
         carried += pace * _output(bench, block - start, last)
     for block in range(stop - 1, start - 1, -1):
         _compare(bench, block, block - start, last)
-        store(bench.errors, last * lanes, pace * slope)
+        _set_error(bench, last, pace * slope)
         slope += _blame(bench, block, block - start)
 
 
@@ -140,7 +140,7 @@ def _through_chains(bench: _Bench, start: int, stop: int, pace: float) -> None:
 def _activate(bench: _Bench, block: int, link: int) -> None:
     """Work out the hidden units for one block."""
     (width, units, _), data, w, active, _, _ = bench
-    lanes = LANE_BYTES // data.itemsize
+    lanes = lanes_in(data)
     inputs, here = block * block_length(bench.shape) * lanes, link * units * lanes
     for j in range(units):
         drive = repeat(w, j * (width + 1) + width)
@@ -153,7 +153,7 @@ def _activate(bench: _Bench, block: int, link: int) -> None:
 
 @inline
 def _output(bench: _Bench, link: int, k: int) -> Any:
-    lanes, units = LANE_BYTES // bench.data.itemsize, bench.shape.units
+    lanes, units = lanes_in(bench.data), bench.shape.units
     at = output_weights(bench.shape, k)
     output = repeat(bench.w, at + units)
     for j in range(units):
@@ -165,24 +165,30 @@ def _output(bench: _Bench, link: int, k: int) -> Any:
 def _compare(bench: _Bench, block: int, link: int, answers: int) -> None:
     """Set the errors of the first `answers` outputs from their targets, and add to the loss."""
     (width, _, outputs), data, _, _, errors, _ = bench
-    lanes = LANE_BYTES // data.itemsize
+    lanes = lanes_in(data)
     targets = (block * block_length(bench.shape) + width) * lanes
     for k in range(answers):
         output, target = _output(bench, link, k), targets + 2 * k * lanes
         miss = output - smaller(larger(output, load(data, target)), load(data, target + lanes))
         error = miss * load(data, targets + 2 * outputs * lanes)
-        store(errors, k * lanes, error)
+        _set_error(bench, k, error)
         _add(errors, outputs * lanes, error * miss)
+
+
+@inline
+def _set_error(bench: _Bench, k: int, error: Any) -> None:
+    """Note the slope of the loss at output k, which is also the slope at that output's bias."""
+    lanes = lanes_in(bench.data)
+    store(bench.errors, k * lanes, error)
+    _add(bench.sums, (output_weights(bench.shape, k) + bench.shape.units) * lanes, error)
 
 
 @inline
 def _blame(bench: _Bench, block: int, link: int) -> Any:
     """Pass the errors back, adding to the gradient. Returns the slope at the last input."""
     (width, units, outputs), data, w, active, errors, sums = bench
-    lanes = LANE_BYTES // data.itemsize
+    lanes = lanes_in(data)
     inputs, slope = block * block_length(bench.shape) * lanes, load(errors, 0) * 0.0
-    for k in range(outputs):
-        _add(sums, (output_weights(bench.shape, k) + units) * lanes, load(errors, k * lanes))
     for j in range(units):
         activation = load(active, (link * units + j) * lanes)
         blame = activation * 0.0

@@ -57,6 +57,16 @@ def _llvm(builder: Any, name: str, result: Any, lanes: Lanes, *args: Any) -> Any
 
 
 @intrinsic
+def lanes_in(typing: Any, array: Any) -> Any:
+    """How many of an array's numbers fill the lanes. Unlike `itemsize`, the compiler knows it."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.get_constant(types.intp, Lanes(array.dtype).count)
+
+    return types.intp(array), emit
+
+
+@intrinsic
 def load(typing: Any, array: Any, at: Any) -> Any:
     """The lanes that start at a flat position in a contiguous array."""
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learners.kernels.arguments import Chains, Rows, Weights
-from learners.kernels.lanes import LANE_BYTES
+from learners.kernels.lanes import LANE_BYTES, lanes_in
 from learners.kernels.running import inline, kernel
 from logic.answers import Array
 
@@ -68,7 +68,7 @@ def pack(
     0, or above a target of 1.
     """
     x, y, weights, starts = rows
-    lanes, first, count = LANE_BYTES // x.itemsize, starts[net], starts[net + 1] - starts[net]
+    lanes, first, count = lanes_in(x), starts[net], starts[net + 1] - starts[net]
     places, groups = np.empty(count, np.int64), np.empty(count + 1, np.int64)
     lane, group, blocks, mass = lanes - 1, -1, 0, 0.0
     for row in range(count):

@@ -46,7 +46,7 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """Compile a helper into the kernels that call it."""
-    return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
+    return cast(F, numba.njit(function, forceinline=True, error_model="numpy"))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

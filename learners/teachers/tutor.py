@@ -111,10 +111,12 @@ class Tutor(Teacher):
             pupils |= {i: _Pupil(i, situations, simplest) for i in who.tolist()}
         taught = np.zeros(len(course.keys), np.int64)
         while pupils:
-            for schedule in BEGINNER, ADVANCED, STRUGGLING:
-                if group := [pupil for pupil in pupils.values() if pupil.schedule is schedule]:
-                    who = np.array([pupil.number for pupil in group])
-                    course.learners.fit(who, _homework(group), schedule)
+            groups: dict[Schedule, list[_Pupil]] = {}
+            for pupil in pupils.values():
+                groups.setdefault(pupil.schedule, []).append(pupil)
+            for schedule, group in groups.items():
+                who = np.array([pupil.number for pupil in group])
+                course.learners.fit(who, _homework(group), schedule)
             for syllabus, who in course.by_syllabus(np.array(list(pupils))):
                 found = first_mistakes(course.learners, who, syllabus.everything(), MARGIN)
                 for learner, rows in zip(who.tolist(), found.tolist(), strict=True):
