@@ -24,7 +24,7 @@ _CLICK = """async ([name, selector, attribute]) => {
     await new Promise(done => setTimeout(done));  // After that frame has been painted.
     return (performance.now() - began) / 1000;
 }"""
-_OURS, _STOCK = (".board .left", "data-round"), ("img.widget-image", "src")
+_OURS, _STOCK = (".board", "data-round"), ("img.widget-image", "src")
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def _running(*words, **env):
 
 
 def _steps(browser, url, watched, children):
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(url)
     page.wait_for_selector(watched[0])
     times = []
@@ -90,12 +90,12 @@ def redraws():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         for children in 5, 30, 200:
             theirs, ours = _stock_steps(browser, children), _our_steps(browser, children)
-            baseline, target = "SolaraViz with one matplotlib figure", 2 if children <= 30 else None
+            baseline = "SolaraViz with one matplotlib figure"
             yield Ratio(
                 f"A step on the page, {children} children",
                 baseline,
                 theirs,
                 ours,
-                target,
+                2,
                 "median of 24",
             )

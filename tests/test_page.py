@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
 import socket
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -16,13 +17,13 @@ from tests.conftest import start
 
 expect.set_options(timeout=30_000)
 
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
+
 
 @contextmanager
 def served(*options):
     # Solara would otherwise take its address from HOST.
-    with start(
-        "serve", "--port", 0, "--json", *options, env=os.environ | {"HOST": "127.0.0.2"}
-    ) as server:
+    with start("serve", "--json", *options, env=os.environ | {"HOST": "127.0.0.2"}) as server:
         try:
             yield json.loads(server.stdout.readline())["url"]
         finally:
@@ -45,128 +46,190 @@ def browser():
 
 @pytest.fixture(scope="module")
 def url(browser):
-    with served("--muddy", "1,3", "--seed", 1) as address:
+    with served("--port", 0, "--muddy", "1,3", "--seed", 1) as address:
         yield address
 
 
-@pytest.fixture
-def open_tab(browser):
+@contextmanager
+def tab(browser, address, size=LAPTOP, may_disconnect=False):
     """Every tab must stay free of errors, and talk to its own server alone."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
+    page, faults = browser.new_page(viewport=size), []
+    server = re.match(r"http://([^/?]+)", address)[1]
 
-    def opened(address):
-        def screen(route):
-            if route.request.url.startswith(address):
-                return route.continue_()
-            faults.append(route.request.url)
-            return route.abort()
+    def screen(route):
+        faults.append(route.request.url)
+        route.abort()
 
-        page = context.new_page()
-        page.route("**/*", screen)
+    page.route(re.compile(f"^(?!http://{re.escape(server)}/)"), screen)
+    page.on("websocket", lambda ws: server in ws.url or faults.append(ws.url))
+    if not may_disconnect:
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "websocket", lambda ws: address.removeprefix("http") in ws.url or faults.append(ws.url)
-        )
-        page.goto(address)
-        expect(page.locator(".stage")).to_be_visible()
-        return page
-
-    yield opened
-    context.close()
+    page.goto(address)
+    expect(page.locator(".stage")).to_be_visible()
+    yield page
+    page.close()
     assert faults == []
 
 
+@pytest.fixture(scope="module")
+def shared_tab(browser, url):
+    with tab(browser, url) as page:
+        yield page
+
+
 @pytest.fixture
-def page(open_tab, url):
-    return open_tab(url)
+def page(shared_tab):
+    """Loading the scripts is the slow part, so most tests start afresh in one tab."""
+    go(shared_tab, "")
+    return shared_tab
+
+
+def go(page, address):
+    page.evaluate(
+        """(address) => {
+            history.pushState(null, "", "/?" + address);
+            dispatchEvent(new PopStateEvent("popstate"));
+        }""",
+        address,
+    )
+    settle(page)
+
+
+def settle(page):
+    expect(page.locator(".muddylab")).to_have_attribute("aria-busy", "false")
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def at_round(page, round):
+    expect(page.locator(".board")).to_have_attribute("data-round", str(round))
+
+
 def step(page, *rounds):
     for round in rounds:
         press(page, "Step")
-        expect(page.locator(f'[data-round="{round}"]')).to_be_visible()
+        at_round(page, round)
 
 
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_text("Download transcript").click()
-    return json.loads(Path(download.value.path()).read_text())
-
-
-def use(page, control, value):
-    """Give a control any value at all, and wait for the answer."""
-    uses = int(page.locator("[data-uses]").get_attribute("data-uses"))
-    page.locator(f"#{control}").evaluate(
-        """(field, value) => {
-            if (field.tagName === "SELECT") field.add(new Option(value, value));
-            else field.type = "text";
-            field.value = value;
-            field.dispatchEvent(new Event("change", {bubbles: true}));
-        }""",
-        value,
-    )
-    expect(page.locator(f'[data-uses="{uses + 1}"]')).to_be_attached()
+def type_in(page, control, text):
+    page.locator(f"#{control}").fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
 
 
 def test_a_whole_game_fits_the_screen_and_replays(page, cli):
-    step(page, 1)
-    assert len(downloaded(page)["rounds"]) == 1
-    step(page, 2, 3)
+    step(page, 1, 2, 3)
     expect(page.locator("#status")).to_contain_text("Solved in 3 rounds")
-    expect(page.locator(".timeline tbody tr").last.locator(".said")).to_have_text(list("YNYNN"))
-    expect(page.locator(".timeline")).to_contain_text("All know that at least 2 are muddy")
-    expect(page.locator(".world.stands")).to_have_count(1)
-    for part in "#command", "#curve", "#listener":
+    expect(page.locator(".timeline .now .said")).to_have_text(list("YNYNN"))
+    for part in ".stage", "#step", ".timeline", "#inspector", ".worlds", ".ladder":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    press(page, "Settings")
     replayed = cli(*shlex.split(page.locator("#command").inner_text())[1:], "--json").json
-    assert downloaded(page) == replayed
+    with page.expect_download() as download:
+        press(page, "Download transcript")
+    assert json.loads(Path(download.value.path()).read_text()) == replayed
 
 
-def test_play_pause_and_reset(page):
-    use(page, "children", "12")
-    use(page, "muddy", "all")
-    press(page, "▶")
-    expect(page.locator(".timeline tbody tr").nth(1)).to_be_attached()
-    press(page, "❚❚")
-    expect(page.get_by_role("button", name="Step")).to_be_enabled()
-    expect(page.locator("#status")).not_to_contain_text("Solved")
-    use(page, "muddy", "2")
-    press(page, "▶")
-    expect(page.locator("#status")).to_contain_text("Solved in 2 rounds")
-    press(page, "Reset")
-    expect(page.locator('[data-round="0"]')).to_be_visible()
+def test_pause_plays_no_further_round_and_the_pace_is_kept(page):
+    go(page, "children=12&muddy=all&pace=4")
+    press(page, "Play")
+    at_round(page, 1)
+    page.select_option("#pace", "0.25")
+    expect(page.locator(".timeline tbody tr").nth(2)).to_be_attached()
+    # Pressed between two rounds, from within the page, so that no step is already on its way.
+    paused_in = page.evaluate(
+        """async () => {
+            const busy = () => document.querySelector("[aria-busy=true]");
+            while (busy()) await new Promise(requestAnimationFrame);
+            document.querySelector("#play").click();
+            return document.querySelector(".board").dataset.round;
+        }"""
+    )
+    page.wait_for_timeout(700)
+    assert page.locator(".board").get_attribute("data-round") == paused_in
+
+    press(page, "Play")
+    press(page, "Deal again")
+    settle(page)
+    page.wait_for_timeout(700)
+    assert page.locator(".board").get_attribute("data-round") == "0"
+    expect(page.locator("#pace")).to_have_value("0.25")
+
+
+def test_going_back_shows_one_moment_in_every_panel(page):
+    page.select_option("#scene", "hasty")
+    expect(page.locator(".face")).to_have_count(4)
     step(page, 1, 2)
-    use(page, "muddy", "1,2")  # A new game can be stepped although the last one had ended.
-    step(page, 1)
+    press(page, "Child 3 in round 1")
+    expect(page.locator("#inspector h2")).to_have_text("Child 3 says unknown in round 1")
+    expect(page.locator(".banner")).to_contain_text("Round 1")
+    expect(page.locator(".world:not(.gone)")).to_have_count(15)
+    press(page, "Back")
+    at_round(page, 0)
+    press(page, "First mistake")
+    expect(page.locator("#inspector")).to_contain_text("Child 2 says yes in round 1")
+    expect(page.locator("#inspector")).to_contain_text("It erred")
+    expect(page.locator(".timeline tbody tr")).to_have_count(3)
+    press(page, "Reset")
+    expect(page.locator(".timeline tbody tr")).to_have_count(1)
 
 
-def test_a_click_changes_the_mud_and_later_looks_inside(page):
-    page.locator("#child-4").click()
-    expect(page.locator("#muddy")).to_have_value("1,3,4")
+def test_reload_and_the_browsers_back_return_to_the_game(page):
     step(page, 1)
-    page.locator("#child-2").click()
-    inspector = page.locator("#inspector")
-    expect(inspector).to_contain_text("Child 2 says unknown in round 1")
-    expect(inspector).to_contain_text("mud on children 1, 3 and 4")
-    expect(inspector).to_contain_text("Exact answer: unknown")
-    expect(inspector.locator(".node")).to_have_count(13)
-    expect(page.locator("#muddy")).to_have_value("1,3,4")
+    press(page, "Deal again")
+    at_round(page, 0)
+    step(page, 1)
+    press(page, "Inspect Child 4")
+    settle(page)
+    before = page.locator(".board").inner_text()
+    page.reload()
+    expect(page.locator(".board")).to_have_text(before, use_inner_text=True)
+    page.go_back()
+    expect(page.locator("#muddy")).to_have_value("1,3")
+    at_round(page, 1)
+    page.go_forward()
+    expect(page.locator(".board")).to_have_text(before, use_inner_text=True)
+
+
+def test_a_tab_finds_its_game_again_when_the_server_is_restarted(browser):
+    with ExitStack() as browsing:
+        with served("--port", 0, "--mind", "rules") as address:
+            page = browsing.enter_context(tab(browser, address, may_disconnect=True))
+            step(page, 1)
+            before = page.locator(".board").inner_text()
+            page.evaluate("window.notYetReloaded = true")
+        with served("--port", address.rpartition(":")[2], "--mind", "exact", "--children", 3):
+            page.wait_for_function("!window.notYetReloaded && document.querySelector('.board')")
+            expect(page.locator(".board")).to_have_text(before, use_inner_text=True)
+            step(page, 2)
+
+
+def test_on_a_phone_faces_buttons_and_messages_are_visible_together(browser, url, page):
+    with tab(browser, url, PHONE) as phone:
+        step(phone, 1, 2, 3)
+        for part in ".stage", "#step", "#play", "#back", "#status":
+            expect(phone.locator(part)).to_be_in_viewport(ratio=1)
+        assert phone.locator(".name text").first.bounding_box()["height"] >= 12
+        assert phone.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        type_in(phone, "children", "0")
+        expect(phone.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    at_round(page, 0)  # Each tab has its own game.
 
 
 def test_the_keyboard_is_enough(page):
+    first_stop = "document.querySelector('.board :is(button, input, select, [tabindex])').id"
+    assert page.evaluate(first_stop) == "step"
     page.locator("#child-2").focus()
     page.keyboard.press("Enter")
     expect(page.locator("#muddy")).to_have_value("1,2,3")
     expect(page.get_by_label("Child 2, muddy")).to_be_focused()
-    page.locator("#children").fill("7")
-    page.keyboard.press("Enter")
-    expect(page.locator(".face")).to_have_count(7)
-    expect(page.locator("#children")).to_be_focused()
+    for key in "ArrowRight", "PageDown", "ArrowRight", "ArrowLeft":
+        page.keyboard.press(key)
+    settle(page)
+    at_round(page, 2)
 
 
 def test_typing_is_never_lost_to_a_redraw(page):
@@ -174,65 +237,46 @@ def test_typing_is_never_lost_to_a_redraw(page):
     page.keyboard.press("Tab")
     page.keyboard.type("2,4,5", delay=30)
     expect(page.locator(".face")).to_have_count(8)
-    press(page, "Step")
-    expect(page.locator('[data-round="1"]')).to_be_visible()
-    expect(page.locator("#command")).to_contain_text("--muddy 2,4,5")
-
-
-def test_reset_while_playing_goes_back_to_the_start(page):
-    use(page, "muddy", "all")
-    press(page, "▶")
-    expect(page.locator('[data-round="1"]')).to_be_visible()
-    press(page, "Reset")
-    page.wait_for_timeout(1200)  # Two beats of the play loop.
-    expect(page.locator('[data-round="0"]')).to_be_visible()
     step(page, 1)
+    expect(page).to_have_url(re.compile("children=8&muddy=2,4,5"))
 
 
-def test_few_lessons_make_the_class_fail(page):
-    page.locator("#lessons").fill("2")
-    expect(page.locator("#curve")).to_contain_text("this class: 2 (random)")
-    press(page, "▶")
-    expect(page.locator("#status")).to_contain_text("Not solved")
-    expect(page.locator(".said.mistake")).to_have_count(1)
+def test_the_lessons_slider_shows_its_value_and_takes_every_key(page):
+    page.select_option("#scene", "lessons")
+    page.locator("#lessons").focus()
+    for _ in range(5):
+        page.keyboard.press("ArrowLeft")
+    assert page.locator("output").inner_text() == "3"
+    settle(page)
+    expect(page.locator("#class")).to_contain_text("3 lessons")
+    assert page.locator("#lessons").bounding_box()["width"] > 2 * 150
 
 
-def test_other_puzzles_minds_and_sizes(page):
-    page.select_option("#sight", "line")
-    expect(page.locator('[data-uses="1"]')).to_be_attached()
-    expect(page.locator(".sight")).to_have_count(10)
-    use(page, "sight", "full")
-    use(page, "mind", "exact")
-    expect(page.locator("#inspector")).to_contain_text("no network")
-    use(page, "children", "200")
-    expect(page.locator(".face")).to_have_count(200)
-    step(page, 1, 2, 3)
-    expect(page.locator("#status")).to_contain_text("Solved")
+def test_a_refusal_loses_nothing_and_leads_to_the_control_that_mends_it(page):
+    go(page, "children=3&turns=3,1,2&round=1")
+    type_in(page, "muddy", "<img src=x>{{7*7}}")
+    expect(page.get_by_role("alert")).to_contain_text("<img")
+    press(page, "Undo")
+    expect(page.locator("#muddy")).to_have_value(re.compile(r"^[\d,]+$"))
+    type_in(page, "children", "4")
+    at_round(page, 1)
+    page.get_by_role("alert").get_by_role("button", name="Turns").click()
+    expect(page.locator("#turns")).to_be_focused()
+    type_in(page, "turns", "4,3,1,2")
+    expect(page.locator(".face")).to_have_count(4)
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_bad_value_in_any_control_is_named_and_loses_nothing(page):
-    step(page, 1)
-    controls = [field.get_attribute("id") for field in page.locator("[data-control]").all()]
-    assert len(controls) == 13
-    attempts = [(control, "<img src=x>{{7*7}}") for control in controls]
-    for control, value in [*attempts, ("children", "201"), ("muddy", "none"), ("lessons", "0")]:
-        before = page.locator(f"#{control}").input_value()
-        use(page, control, value)
-        expect(page.get_by_role("alert")).to_contain_text(
-            "<img" if "<" in value else ("must be", "false")[control == "muddy"]
-        )
-        expect(page.locator(f"#{control}")).to_have_value(before)
-        expect(page.locator('[data-round="1"]')).to_be_visible()
-
-
-def test_two_tabs_do_not_disturb_each_other(open_tab, url):
-    first, second = open_tab(url), open_tab(url)
-    step(first, 1, 2)
-    use(second, "children", "3")
-    step(second, 1)
-    step(first, 3)
-    expect(first.locator(".face")).to_have_count(5)
-    expect(second.locator('[data-round="1"]')).to_be_visible()
+def test_in_a_large_class_any_child_can_be_inspected_and_the_timeline_stays_put(page):
+    go(page, "children=200&muddy=all")
+    press(page, "Inspect Child 150")
+    expect(page.locator("#inspector h2")).to_have_text("Child 150 would now say unknown")
+    go(page, "children=200&muddy=all&round=40")
+    expect(page.locator(".timeline .now")).to_be_in_viewport()
+    page.locator(".timeline").evaluate("list => list.scrollTop = 100")
+    press(page, "Inspect Child 7")
+    settle(page)
+    assert page.locator(".timeline").evaluate("list => list.scrollTop") == 100
 
 
 def test_it_listens_on_this_machine_alone_and_names_a_busy_port(url, cli):

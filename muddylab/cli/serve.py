@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from muddylab.cli.options import SETTINGS, GameNumber, Json, Muddy, Seed
+from muddylab.cli.options import SETTINGS, GameNumber, Json, Muddy, Seed, World
 from muddylab.cli.shell import Outcome, command
 
 commands = typer.Typer()
@@ -16,6 +16,7 @@ commands = typer.Typer()
 @command(commands, SETTINGS)
 def serve(
     muddy: Muddy = None,
+    world: World = None,
     game: GameNumber = 1,
     port: Annotated[int, typer.Option(help="0 takes any free port.")] = 8765,
     host: Annotated[
@@ -39,6 +40,7 @@ def serve(
     with suppress(KeyboardInterrupt):
         serve(
             muddy=",".join(muddy) if muddy else None,
+            world=world,
             game=game,
             seed=seed,
             ready=ready,

@@ -1,82 +1,117 @@
-"""Why one child answers as it does."""
-
-from typing import Any
+"""What the selected child has to go on, and why logic answers as it does."""
 
 import numpy as np
+from markupsafe import Markup
 
-from agents.temperaments import network_of
-from environment.game import Game
-from environment.wording import name_children
-from learners.networks import Networks
-from logic.answers import NO, WORDS, YES, read
+from environment.reasons import reason
+from environment.wording import listed, name_agents, name_children
+from logic.answers import NO, NOT_HEARD, PAPER, WORDS, YES
 from logic.exact import ExactMind
 from logic.numbering import numbers_of
 from logic.view import View
-from muddylab.web.markup import Markup, join, tag
-from muddylab.web.network import network, scale
+from logic.world_text import written_value
+from muddylab.web.markup import button, join, tag
+from muddylab.web.showing import Showing, name_of
+
+_CAUSES = {
+    "erred": "It erred.",
+    "misled": "It was misled by a wrong answer.",
+    "uninformed": "It was uninformed.",
+    "cautious": "It held back, in case its classmates had slipped.",
+}
 
 
-def last_asked(game: Game, child: int) -> int:
-    """The round of the child's latest answer, or else the round about to be played."""
-    asked = np.flatnonzero(~np.isnan(game.outputs[:, child - 1]))
-    return int(asked[-1]) + 1 if len(asked) else game.transcript.rounds + 1
+def inspector(showing: Showing) -> Markup:
+    child, moment = showing.place.child, showing.inspected
+    name = name_of(showing.puzzle, child - 1)
+    decided = int(showing.game.transcript.since[child - 1])
+    if 0 < decided <= showing.rounds_heard:
+        answer = WORDS[showing.said.answers[child - 1]]
+        go_there = button(f"See why, in round {decided}", "go", f"{decided},{child}", class_="link")
+        binding = tag("p", "A yes or a no stands, so it is not asked again. ", go_there)
+        return join([tag("h2", f"{name} said {answer} in round {decided}"), binding])
+    if not showing.puzzle.asked[child - 1]:
+        return tag("h2", f"{name} has no question, and only listens")
+    if moment is None:
+        return tag(
+            "h2", f"The game is over, and {name_agents(showing.puzzle, [child])} is undecided"
+        )
 
-
-def inspector(game: Game, child: int) -> Markup:
-    round, mind = last_asked(game, child), game.lineup.minds[child - 1]
-    view = game.view(child, round)
-    memory = mind.start(view.hearing(game.transcript.until(0)))
-    for rounds in range(1, round):
-        memory = mind.remember(view.hearing(game.transcript.until(rounds)), memory)
-    output = float(mind.output(view, memory))
-    exact = WORDS[read(float(ExactMind().output(view, memory)))]
-    says = "says" if round <= game.transcript.rounds else "would say"
-    kind = game.lineup.temperament_names.get(child) or (
-        child == 1 and game.lineup.settings.listener
-    )
-    who = f"Child {child} ({kind})" if kind else f"Child {child}"
+    view = moment.view
+    exact = WORDS[PAPER.read(float(ExactMind().output(view, None)))]
     return join(
         [
+            tag("h2", f"{name} {_does(showing)}"),
             tag(
-                "h2",
-                f"{who} {says} {WORDS[read(output)]} in round {round}",
+                "p", tag("b", "Sees "), _sight(showing, view), tag("b", " Has heard "), _heard(view)
             ),
-            tag("p", tag("b", "Sees "), _sight(view), tag("b", " Has heard "), _heard(view)),
-            _thinking(game, view, memory),
-            scale(output),
-            tag("p", tag("b", f"Exact answer: {exact}. "), game.reason(child, round)),
+            tag("p", tag("b", f"Logic says {exact}. "), _why(view)),
+            _departure(showing),
         ]
     )
 
 
-def _sight(view: View) -> str:
-    hidden = ~view.puzzle.sight[view.seat]
+def _why(view: View) -> str:
+    """The reason, less its opening sentence on what the child sees, which is given above it."""
+    return reason(view).partition(". ")[2]
+
+
+def is_asked(showing: Showing) -> bool:
+    """Whether the selected child gives an answer from what it has now."""
+    return showing.inspected is not None and not np.isnan(showing.inspected.output)
+
+
+def _does(showing: Showing) -> str:
+    assert showing.due is not None
+    seat, turns = showing.place.child - 1, showing.puzzle.turns
+    if not is_asked(showing):
+        waiting = turns is not None and turns.index(seat + 1) + 1 > showing.due
+        return "is not asked yet" if waiting else "waits for its next turn"
+    answer = WORDS[showing.game.transcript.until(showing.due).answers[seat]]
+    if showing.answering:
+        return f"says {answer} in round {showing.due}"
+    return f"would now say {answer}"
+
+
+def _sight(showing: Showing, view: View) -> str:
+    puzzle = view.puzzle
+    if not showing.has_mud:
+        shown = puzzle.describe_observed(view.seat, view.observed).items()
+        facts = [f"{name} is {written_value(value)}" for name, value in shown]
+        return f"that {listed(facts)}." if facts else "nothing."
+    if not puzzle.sight[view.seat].any():
+        return "nobody."
+    hidden = ~puzzle.sight[view.seat]
     hidden[view.seat] = False
-    return f"mud on {name_children(numbers_of(view.foreheads))}" + (
-        f", and cannot see {name_children(numbers_of(hidden))}." if hidden.any() else "."
+    mud = f"mud on {name_children(numbers_of(view.foreheads))}"
+    return (
+        f"{mud}, and cannot see {name_children(numbers_of(hidden))}." if hidden.any() else f"{mud}."
     )
 
 
 def _heard(view: View) -> str:
-    heard = view.heard
+    heard, puzzle = view.heard, view.puzzle
+    if not heard.rounds:
+        return "no answers yet."
+    audible = puzzle.hearing[view.seat]
+    others = audible & (np.arange(puzzle.children) != view.seat)
     said = [
-        f"{WORDS[code]} from {name_children(numbers_of(heard.answers == code))}"
-        for code in (YES, NO)
-        if (heard.answers == code).any()
+        f"{word} from {name_agents(puzzle, speakers)}"
+        for code, word in ((YES, "yes"), (NO, "no"), (NOT_HEARD, "nothing in the last round"))
+        if (speakers := numbers_of((heard.answers == code) & others))
     ]
-    return ("; ".join(said) or ("only unknown" if heard.rounds else "only the announcement")) + "."
+    words = "; ".join(said) or ("only unknown" if others.any() else "nothing")
+    if audible.all():
+        return f"{words}."
+    return f"{words}, and cannot hear {name_agents(puzzle, numbers_of(~audible))}."
 
 
-def _thinking(game: Game, view: View, memory: Any) -> Markup:
-    mind = network_of(game.lineup.minds[view.seat])
-    if mind is None or not isinstance(mind.learners, Networks):
-        kept = [
-            f"{name} {value:.3g}"
-            for name, value in getattr(memory, "_asdict", dict)().items()
-            if not np.ndim(value)
-        ]
-        remembers = f" It remembers: {', '.join(kept)}." if kept and view.puzzle.classic else ""
-        return tag("p", f"This mind has no network to draw.{remembers}", class_="note")
-    inputs = np.asarray(mind.mapping.inputs(view, memory), float)
-    labels = mind.mapping.labels(view.puzzle, view.seat)
-    return network(mind.learners.layers(view.seat), inputs, labels)
+def _departure(showing: Showing) -> Markup | None:
+    if not showing.answering:
+        return None
+    for one in showing.departures(showing.place.round):
+        if (one.child, one.round) == (showing.place.child, showing.place.round):
+            accident = f" It {one.accident}." if one.accident else ""
+            words = f" The exact game has {one.required} here.{accident}"
+            return tag("p", tag("b", _CAUSES[one.cause]), words, class_="departure")
+    return None

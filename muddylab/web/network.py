@@ -1,107 +1,92 @@
-"""A child's network with its live activations, as in the paper's Figure 1, and its output."""
+"""A network with its live activations, as in the paper's Figure 1, and the scale of its output."""
+
+from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 
-from learners.networks import Layers
-from logic.answers import NO_UP_TO, WORDS, YES_FROM, Array
-from muddylab.web.markup import Markup, tag
+from logic.answers import WORDS, Array, Thresholds
+from muddylab.web.markup import picture, tag
 
 MOST_NODES = 10
-_HEIGHT, _COLUMNS = 150, (140, 280, 385)
+"""Of a larger layer, only the most active are drawn."""
+_HEIGHT, _NODE_WIDTH, _LETTER = 250, 44, 6.9
 
 
-def network(layers: Layers, inputs: Array, labels: list[str]) -> Markup:
-    """Thick lines are large weights, and dashed ones negative. A large network is shown in part."""
-    weights, biases, out_weights, out_biases = layers
-    hidden = np.tanh(inputs @ weights + biases)
-    output = hidden @ out_weights + out_biases
-    shown_in, shown_hidden = _strongest(inputs), _strongest(hidden * out_weights[:, 0])
-    heights = [
-        (np.arange(size) + 0.5) * _HEIGHT / size for size in (len(shown_in), len(shown_hidden), 1)
-    ]
+class Layer(NamedTuple):
+    """The values of a layer's units, and their names if they have any."""
+
+    values: Array
+    labels: list[str] | None = None
+
+
+def network(layers: list[Layer], weights: list[Array], width: int) -> Markup:
+    """Inputs, hidden units and outputs. Thick lines are large weights, and dashed ones negative."""
+    inputs, hidden, outputs = layers
+    influence = hidden.values * np.abs(weights[1]).max(axis=1)
+    shown = [_strongest(inputs.values), _strongest(influence), _strongest(outputs.values)]
+    left = _label_room(inputs, shown[0]) + _NODE_WIDTH / 2
+    right = width - max(_label_room(outputs, shown[2]), _NODE_WIDTH + 4) / 2
+    width = max(width, int(width + 150 - (right - left)))  # Long labels widen the drawing.
+    right = max(right, left + 150)
+    columns = left, (left + right) / 2, right
+    height = _HEIGHT
+    levels = [(np.arange(len(units)) + 0.5) * height / len(units) for units in shown]
+
     parts = []
-    for layer, matrix in enumerate(
-        [weights[np.ix_(shown_in, shown_hidden)], out_weights[shown_hidden]]
-    ):
-        for (start, end), weight in np.ndenumerate(matrix / max(np.abs(matrix).max(), 1e-9)):
-            y1, y2 = heights[layer][start], heights[layer + 1][end]
-            ends = f"M{_COLUMNS[layer]} {y1:.0f}L{_COLUMNS[layer + 1]} {y2:.0f}"
-            parts.append(
-                tag(
-                    "path",
-                    d=ends,
-                    class_="minus" if weight < 0 else "plus",
-                    stroke_width=0.25 + 2.2 * abs(weight),
+    for start, matrix in enumerate(weights):
+        part = matrix[np.ix_(shown[start], shown[start + 1])]
+        for (row, column), weight in np.ndenumerate(part / max(np.abs(part).max(), 1e-9)):
+            if weight:
+                line = (
+                    f"M{columns[start] + _NODE_WIDTH / 2:.0f} {levels[start][row]:.0f}"
+                    f"L{columns[start + 1] - _NODE_WIDTH / 2:.0f} {levels[start + 1][column]:.0f}"
                 )
-            )
-    values = inputs[shown_in], hidden[shown_hidden], output
-    for layer, x in enumerate(_COLUMNS):
-        half = min(9.5, _HEIGHT / len(values[layer]) / 2 - 0.5)
-        for y, value in zip(heights[layer], values[layer], strict=True):
-            glow = min(1.0, abs(float(value)))
-            parts.append(
-                tag(
-                    "rect",
-                    x=x - 20,
-                    y=y - half,
-                    width=40,
-                    height=2 * half,
-                    rx=half,
-                    class_="node",
-                    style=f"--glow:{glow:.2f}",
-                )
-            )
-            parts.append(tag("text", f"{value:z.2f}" if layer else f"{value:g}", x=x, y=y + 4))
-    parts += [
-        tag("text", labels[i], x=_COLUMNS[0] - 25, y=y + 4, class_="input")
-        for i, y in zip(shown_in, heights[0], strict=True)
-    ]
-    shape = f"{len(inputs)}-{len(hidden)}-1"
-    partly = max(len(inputs), len(hidden)) > MOST_NODES
-    parts.append(
-        tag("text", shape + ", in part" * partly, x=_COLUMNS[2] - 8, y=_HEIGHT - 4, class_="small")
-    )
-    return tag(
-        "svg",
-        parts,
-        viewBox=f"0 0 420 {_HEIGHT}",
-        class_="network",
-        role="img",
-        aria_label=f"Its {shape} network",
-    )
+                sign = "minus" if weight < 0 else "plus"
+                parts.append(tag("path", d=line, class_=sign, stroke_width=0.2 + 2.3 * abs(weight)))
+    for layer, units, x, heights in zip(layers, shown, columns, levels, strict=True):
+        for unit, y in zip(units, heights, strict=True):
+            parts += _node(float(layer.values[unit]), x, y, whole=layer is inputs)
+            if layer.labels and layer is inputs:
+                place = {"x": x - _NODE_WIDTH / 2 - 6, "y": y}
+                parts.append(tag("text", layer.labels[unit], class_="input", **place))
+            elif layer.labels:
+                parts.append(tag("text", layer.labels[unit], class_="note", x=x, y=y + 18))
+    return picture("network", width, height + 14, "The network and its activations", parts)
 
 
 def _strongest(values: Array) -> Array:
     return np.sort(np.argsort(-np.abs(values), kind="stable")[:MOST_NODES])
 
 
-def scale(output: float) -> Markup:
-    """The output between the thresholds that turn it into an answer."""
+def _label_room(layer: Layer, units: Array) -> float:
+    if not layer.labels:
+        return 0
+    return max(len(layer.labels[unit]) for unit in units) * _LETTER + 10
+
+
+def _node(value: float, x: float, y: float, whole: bool) -> list[Markup]:
+    box = {"x": x - _NODE_WIDTH / 2, "y": y - 10, "width": _NODE_WIDTH, "height": 20, "rx": 10}
+    text = f"{value:z.0f}" if whole and value.is_integer() else f"{value:z.2f}"
+    return [
+        tag("rect", class_="node", style=f"--glow:{min(1, abs(value)):.2f}", **box),
+        tag("text", text, x=x, y=y),
+    ]
+
+
+def scale(output: float, thresholds: Thresholds, width: int) -> Markup:
+    """An output between the thresholds that turn it into an answer."""
 
     def x(value: float) -> float:
-        return 10 + 400 * (float(np.clip(value, -0.1, 1.1)) + 0.1) / 1.2
+        return 8 + (width - 16) * (float(np.clip(value, -0.1, 1.1)) + 0.1) / 1.2
 
-    edges, parts = (-0.1, NO_UP_TO, YES_FROM, 1.1), []
+    edges, parts = (-0.1, *thresholds, 1.1), []
     for word, low, high in zip(WORDS, edges, edges[1:], strict=False):
-        band = tag("rect", x=x(low), y=17, width=x(high) - x(low), height=16)
-        parts.append(
-            tag(
-                "g", band, tag("text", word, x=x((low + high) / 2), y=29.5), class_=f"bubble {word}"
-            )
-        )
-    parts += [
-        tag("text", edge, x=x(edge), y=45, class_="small") for edge in (0, NO_UP_TO, YES_FROM, 1)
-    ]
-    left = output > 0.8
-    words = tag(
-        "text", f"output {output:z.2f}", x=x(output) + (-52 if left else 52), y=12, class_="name"
-    )
-    parts += [tag("path", d=f"M{x(output):.0f} 18l-7-13h14z"), words]
-    return tag(
-        "svg",
-        parts,
-        viewBox="0 0 420 48",
-        class_="scale",
-        role="img",
-        aria_label=f"Output {output:z.2f}",
-    )
+        band = tag("rect", x=x(low), y=19, width=x(high) - x(low), height=18)
+        label = tag("text", word, x=x((low + high) / 2), y=28)
+        parts.append(tag("g", band, label, class_=f"bubble {word}"))
+    parts += [tag("text", edge, x=x(edge), y=46, class_="note") for edge in (0, *thresholds, 1)]
+    beside = x(output) + (-52 if output > 0.7 else 52)
+    parts.append(tag("path", d=f"M{x(output):.0f} 20l-7-14h14z"))
+    parts.append(tag("text", f"output {output:z.2f}", x=beside, y=10, class_="strong"))
+    return picture("scale", width, 54, f"Output {output:z.2f}", parts)

@@ -1,80 +1,73 @@
-"""The Solara page: Mesa's SolaraViz steps the real `Classroom`, and two panes show it."""
+"""The Solara page: one pane that reports each use of a control, and shows the session's answer."""
 
 import json
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import solara
-from mesa.visualization import SolaraViz
-from mesa.visualization.utils import update_counter
 
-from logic.errors import BadInput
 from muddylab.web import server
 from muddylab.web.board import board
-from muddylab.web.controls import controls
-from muddylab.web.markup import tag
+from muddylab.web.match import Match
+from muddylab.web.opening import Opening
+from muddylab.web.session import Session
 
 component: Callable[[Callable[..., None]], Callable[..., Any]] = solara.component
 
 
-def _pane(html: str, kind: str, event_used: Callable[[list[str]], None]) -> None:
+def _pane(screen: dict[str, Any] | None, inline: bool, event_used: Callable[..., None]) -> None:
     """Filled in by `pane.vue`."""
 
 
-Pane = solara.component_vue("pane.vue")(_pane)
+Pane = solara.component_vue("pane.vue", vuetify=False)(_pane)
+
+
+def answer(session: Session, control: str, text: str) -> dict[str, Any]:
+    """Carry out one request of the pane, and return all that it needs to show the result."""
+    screen: dict[str, Any] = {}
+    if control != "download":
+        session.use(control, text)
+    elif isinstance(session.playing, Match):
+        screen["download"] = json.dumps(session.playing.game.until(session.place.played).summary())
+    if not (control == "open" and session.refusal):  # A refused address stays, to be mended.
+        screen["address"] = session.address
+    return screen | {
+        "html": str(board(session)),
+        "game": session.identity,
+        "finished": session.finished,
+        "pace": float(session.place.pace),
+    }
+
+
+@component
+def Lesson(opening: Opening, inline: bool) -> None:
+    """The page for one visitor. When it is `inline` in a notebook, it leaves the address alone."""
+    session = solara.use_memo(lambda: Session(opening), [opening])
+    screen, set_screen = solara.use_state(None)
+
+    def used(request: list[str]) -> None:
+        serial, control, text = map(str, request)
+        try:
+            shown = answer(session, control, text)
+        except Exception as error:  # A user's own mind may raise anything, and the pane is waiting.
+            logging.getLogger(__name__).exception("The page could not be drawn.")
+            shown = {"failure": f"That failed with {type(error).__name__}. Python has the details."}
+        set_screen(shown | {"answers": serial})
+
+    with solara.Div():
+        for styles in "page.css", "pictures.css":
+            solara.Style(Path(__file__).with_name(styles).read_text(encoding="utf-8"))
+        Pane(screen=screen, inline=inline, event_used=used)
 
 
 @component
 def Page() -> None:
-    session, set_session = solara.use_state(server.opening())
-    selected, set_selected = solara.use_state(1)
-    # `uses` redraws the form after every use, which puts back a value that was refused.
-    (problem, uses), set_outcome = solara.use_state(("", 0))
-    room = solara.use_reactive(solara.use_memo(session.room, []))
-    renewals, set_renewals = solara.use_state(0)
-
-    def used(what: list[str]) -> None:
-        control, text = map(str, what)
-        try:
-            if control != "select":
-                changed = session.changed(control, text)
-                set_session(changed)
-                set_renewals(renewals + (not room.value.running))
-                room.set(changed.room())
-            if control in ("select", "mud"):
-                set_selected(int(text))
-            set_outcome(("", uses + 1))
-        except BadInput as error:
-            set_outcome((str(error), uses + 1))
-
-    solara.Style(Path(__file__).with_name("page.css"))
-    solara.Title("muddylab")
-    Frame(room, renewals)
-    with solara.Sidebar():
-        Pane(html=controls(session) + tag("i", data_uses=uses), kind="controls", event_used=used)
-        solara.FileDownload(
-            lambda: json.dumps(room.value.result().summary()),
-            "game.json",
-            label="Download transcript",
-        )
-    Board(room, selected, problem, used)
+    Lesson(server.opening(), inline=False)
 
 
 @component
-def Frame(room: Any, renewals: int) -> None:
-    # Mesa's buttons remember that a game has ended. Leaving them out for one pass renews them.
-    renewed, set_renewed = solara.use_state(renewals)
-    solara.use_effect(lambda: set_renewed(renewals), [renewals])
-    with solara.Div():
-        if renewed == renewals:
-            SolaraViz(room, name="muddylab: the muddy children", play_interval=500)
-
-
-@component
-def Board(room: Any, selected: int, problem: str, used: Any) -> None:
-    update_counter.get()
-    shown = room.value
-    sentences: dict[int, str] = solara.use_memo(dict, [shown])
-    html = board(shown, max(1, min(selected, shown.puzzle.children)), problem, sentences)
-    Pane(html=html, kind="board", event_used=used)
+def Layout(children: list[Any]) -> None:
+    """Solara looks for this name, and without it would add a bar and margins of its own."""
+    solara.Div(children=children)

@@ -7,16 +7,20 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
-from environment.settings import Settings
 from logic.errors import BadInput, whole
 from logic.numbering import Numbers
-from muddylab.web.session import Session
+from muddylab.web.opening import Opening
 
-_OPENING: list[Session] = []
+_OPENING: list[Opening] = []
 
 
-def opening() -> Session:
-    """The session that every new tab starts from. It never changes, so tabs can share it."""
+def require_web_extra() -> None:
+    if find_spec("solara") is None:
+        raise BadInput('The page needs the web extra. In the checkout, run: pip install ".[web]"')
+
+
+def opening() -> Opening:
+    """What the running server was started with."""
     return _OPENING[-1]
 
 
@@ -36,9 +40,7 @@ def serve(
 
     It takes `play`'s settings. Port 0 means any free port.
     """
-    if not all(map(find_spec, ("solara", "altair"))):
-        raise BadInput('The page needs the web extra. In the checkout, run: pip install ".[web]"')
-    chosen = Settings.of(children=children, **settings)
+    require_web_extra()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listening = socket.create_server((host, whole("port", port, 0, 65535)), family=family)
@@ -48,7 +50,7 @@ def serve(
             f"Cannot listen on {host}, port {port}: {cause}. Try another --port."
         ) from None
     with listening:
-        _OPENING.append(Session.open(chosen, muddy, seed, game))
+        _OPENING.append(Opening(children=children, muddy=muddy, seed=seed, game=game, **settings))
 
         import uvicorn
 
@@ -59,7 +61,7 @@ def serve(
         )
         config.load()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
-        ready(url, opening().lineup.seed)
+        ready(url, opening().seed)
         if browser:
             webbrowser.open(url)
         uvicorn.Server(config).run([listening])

@@ -1,126 +1,190 @@
-"""One tab's class and game, and what each control does to them."""
+"""One tab's game and its place in it, and what each control does to them."""
 
-import threading
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-from environment.classroom import Classroom, deal
-from environment.lineup import Lineup, line_up
-from environment.settings import Settings, unused_by
-from environment.sight import SIGHTS
-from logic.chance import settle_seed
-from logic.errors import BadInput, Failed, unknown, within
-from logic.numbering import numbers_of
+from logic.chance import MAX_SEED
+from logic.errors import BadInput, Failed, look_up, unknown, whole
+from logic.numbering import numbers_of, parse_numbers
+from muddylab.web.address import CHOICES, Choices, Place, check_text, read_address, write_address
+from muddylab.web.changes import with_change
+from muddylab.web.match import Match
+from muddylab.web.opening import Opening
+from muddylab.web.refusals import Refusal, refusal
+from muddylab.web.scenes import scenes
+from muddylab.web.story import Story
 
-MAX_CHILDREN = 200
-AS_GIVEN = "as given"
-_WHOLE, _TEXT = (
-    ("children", "lessons"),
-    ("mind", "teacher", "mapping", "announce", "turns", "temperament", "listener"),
-)
+AS_STARTED = "as started"
+"""The scene that the page was started with."""
 
 
-@dataclass(frozen=True, eq=False)
 class Session:
-    """`sight_given` is the table or file that the server was started with, if any."""
+    """What one visitor has on show. `use` is the only way to change it.
 
-    lineup: Lineup
-    muddy: list[int]
-    game: int = 1
-    sight_given: Any = None
+    Attributes:
+        choices, place: together, the address.
+        playing: the game or the story that the choices make.
+        refusal: why the last change was not made, until it is mended or given up.
+        narrow: whether the pictures are drawn for a phone.
+    """
 
-    @classmethod
-    def open(cls, settings: Settings, muddy: Any, seed: int | None, game: int) -> "Session":
-        within("On the page, children", settings.puzzle.children, 1, MAX_CHILDREN)
-        seed = settle_seed(seed)
-        mud = deal(settings, muddy, seed, game)
-        sight_given = None if sight_name(settings) else settings.sight
-        return cls(line_up(settings, seed), numbers_of(mud), game, sight_given)
+    choices: Choices
+    place: Place
+    playing: Match | Story
 
-    def room(self) -> Classroom:
-        """A new game. Its class needs no arguments, since Mesa's Reset button gives it none."""
-        session = self
+    def __init__(self, opening: Opening) -> None:
+        self.opening, self.narrow = opening, False
+        self.refusal: Refusal | None = None
+        self._start(opening.choices, Place())
 
-        class Room(Classroom):
-            def __init__(self) -> None:
-                super().__init__(
-                    muddy=session.muddy, game=session.game, collect=False, lineup=session.lineup
-                )
-                self._late = set(threading.enumerate()) - {threading.current_thread()}
+    @property
+    def address(self) -> str:
+        return write_address(self.choices, self.place)
 
-            def step(self) -> None:
-                # Mesa's play loop takes one more step after Reset, meant for the game before.
-                if threading.current_thread() in self._late:
-                    self._late.clear()
-                else:
-                    super().step()
+    @property
+    def identity(self) -> str:
+        """What differs between two games that the browser's Back should go between."""
+        practises = isinstance(self.playing, Match) and self.playing.game.lineup.practises
+        return write_address(self.choices | ({"game": ""} if practises else {}), Place())
 
-        return Room()
+    @property
+    def finished(self) -> bool:
+        """Whether there is nothing left to step to."""
+        return self.playing.ends_in(self.place.round) and not self.playing.still_learning
 
-    def changed(self, control: str, text: str) -> "Session":
-        """The session after a control is used. Only a change of settings or seed trains again."""
-        settings, seed = self.lineup.settings, self.lineup.seed
-        if control == "deal":
-            mud = deal(settings, None, seed, self.game + 1)
-            return replace(self, muddy=numbers_of(mud), game=self.game + 1)
-        if control in ("muddy", "mud"):
-            muddy = text if control == "muddy" else set(self.muddy) ^ {_number("child", text, int)}
-            return replace(self, muddy=numbers_of(settings.puzzle.mud(muddy)))
-        if control == "seed":
-            seed = settle_seed(text)
+    def use(self, control: str, text: str = "") -> None:
+        """Do what a control asks, or else say why not in `refusal`."""
+        try:
+            if control == "open":
+                self._open(text)
+                return
+            check_text(control, text)
+            if control in CHOICES:
+                self._change({control: text.strip()})
+            else:
+                self._act(control, text)
+        except (BadInput, Failed) as error:
+            self.refusal = Refusal(str(error), {})
+
+    def _act(self, action: str, text: str) -> None:
+        place = self.place
+        match action:
+            case "play" if self.finished:
+                self._go(0)
+            case "step" | "play":
+                self._step()
+            case "back":
+                self._go(place.round if place.heard else max(0, place.round - 1))
+            case "start":
+                self.place = replace(place, played=0)
+                self._go(0)
+            case "go":
+                round, *child = parse_numbers(text, "round")
+                self.place = replace(place, child=child[0]) if child else place
+                self._go(round)
+            case "heard":
+                self._go(place.changed("round", text).round, heard=True)
+            case "child" | "tab" | "formula" | "pace":
+                self.place = place.changed(action, text)
+                self._go(place.round, place.heard)
+            case "shape":
+                self.narrow = text == "narrow"
+            case "scene":
+                self._open_scene(text)
+            case "deal":
+                self._deal()
+            case "mud":
+                self._toggle_mud(text)
+            case "undo":
+                self.refusal = None
+            case _:
+                raise unknown("control", action[:40], CHOICES)
+
+    def _step(self) -> None:
+        if not self.playing.ends_in(self.place.round):
+            self._go(self.place.round + 1)
+        elif self.playing.still_learning:
+            self._deal()
+
+    def _go(self, round: int, heard: bool = False) -> None:
+        played = self.playing.reach(max(round, self.place.played))
+        round = min(round, played)
+        self.place = replace(
+            self.place,
+            round=round,
+            played=played,
+            heard=heard and round > 0 and isinstance(self.playing, Match),
+            child=max(1, min(self.place.child, self.playing.puzzle.children)),
+        )
+
+    def _open(self, address: str) -> None:
+        try:
+            choices, place = read_address(address)
+            self._start(choices or self.opening.choices, place)
+        except (BadInput, Failed) as error:
+            raise BadInput(f"This address cannot be opened. {error}") from None
+
+    def _open_scene(self, name: str) -> None:
+        if name == AS_STARTED:
+            self._start(self.opening.choices, Place(pace=self.place.pace))
+            return
+        choices, place = look_up("scene", name, scenes()).opened()
+        self._start(
+            choices, place if place.pace != Place.pace else replace(place, pace=self.place.pace)
+        )
+
+    def _deal(self) -> None:
+        if not isinstance(self.playing, Match):
+            return
+        number = str(self.playing.game.number + 1)
+        if self.playing.game.lineup.practises:
+            self.playing.next_game()
+            self.choices, self.place = self.choices | {"game": number}, self._from_the_start()
+            self._go(0)
         else:
-            settings = Settings.of(**self._with(control, text.strip()))
-        try:
-            kept: list[int] | None = numbers_of(settings.puzzle.mud(self.muddy))
-        except BadInput:
-            kept = None
-        try:
-            opened = Session.open(settings, None if control == "seed" else kept, seed, self.game)
-        except Failed as failure:
-            raise BadInput(str(failure)) from None
-        return replace(opened, sight_given=self.sight_given)
+            dealt = {
+                name: one for name, one in self.choices.items() if name not in ("muddy", "world")
+            }
+            self._start(dealt | {"game": number}, self._from_the_start())
 
-    def _with(self, control: str, text: str) -> dict[str, Any]:
-        """The settings with one changed, less those that it leaves without a use."""
-        settings = self.lineup.settings
-        given = settings.given | {"children": settings.puzzle.children}
-        value: Any = text or None
-        if control in (*_WHOLE, "slip") and (text or control != "slip"):
-            value = _number(control, text, int if control in _WHOLE else float)
-        elif control == "sight":
-            # A visitor's text must never name a file on the server.
-            if text not in (*SIGHTS, AS_GIVEN):
-                raise unknown("sight", text, SIGHTS)
-            value = self.sight_given if text == AS_GIVEN else text
-        elif control not in (*_TEXT, "slip"):
-            raise unknown("control", control, _TEXT)
-        if control == "temperament" and settings.saved:
-            value = text or "none"
-        dropped: tuple[str, ...] = ()
-        if control == "mind":
-            dropped = unused_by(text)
-            if settings.saved:  # Its puzzle and temperaments stay when the saved class goes.
-                given = (
-                    settings.puzzle.settings() | {"temperament": settings.own_temperaments} | given
-                )
-        elif control in ("teacher", "lessons"):
-            dropped = "teacher", "lessons"
-        elif control == "listener":
-            given["mind"] = settings.mind or settings.mind_name
-        return {name: kept for name, kept in given.items() if name not in dropped} | {
-            control: value
-        }
+    def _toggle_mud(self, child: str) -> None:
+        if isinstance(self.playing, Match):
+            game = self.playing.game
+            self.place = self.place.changed("child", child)
+            self._go(self.place.round)
+            mud = game.world.copy()
+            mud[self.place.child - 1] ^= True
+            self._change({"muddy": ",".join(map(str, numbers_of(mud))) or "none"})
 
+    def _change(self, typed: Choices) -> None:
+        """Make a change, together with any refused one that it mends."""
+        earlier = self.refusal.typed if self.refusal else {}
+        for attempt in [earlier | typed, typed] if earlier.keys() - typed.keys() else [typed]:
+            wanted = with_change(self.choices, attempt)
+            try:
+                self._start(wanted, self._from_the_start())
+                return
+            except (BadInput, Failed) as error:
+                self.refusal = refusal(error, attempt, wanted, self._check)
 
-def sight_name(settings: Settings) -> str | None:
-    """The sight, if it was asked for by one of the names on the menu."""
-    return settings.sight if isinstance(settings.sight, str) and settings.sight in SIGHTS else None
+    def _from_the_start(self) -> Place:
+        return replace(self.place, round=0, played=0, heard=False)
 
+    def _check(self, choices: Choices) -> None:
+        """Refuse choices that make no game, without training anyone."""
+        settings = self.opening.settings(choices)
+        if not (settings.trains and settings.chosen_teacher.between_games):
+            settings.deal(0, 1, choices.get("muddy"), choices.get("world"))
 
-def _number(name: str, text: str, kind: type[int] | type[float]) -> Any:
-    try:
-        return kind(text)
-    except ValueError:
-        raise BadInput(
-            f"{name} must be a {'whole ' * (kind is int)}number, not {text!r}."
-        ) from None
+    def _start(self, choices: Choices, place: Place) -> None:
+        """Put another game on show. If it is refused, nothing has changed."""
+        choices = {"seed": str(self.opening.seed)} | choices
+        playing: Match | Story
+        if story := self.opening.story(choices):
+            playing = Story(story)
+        else:
+            number = whole("game", choices.get("game", 1), 1, MAX_SEED - 1)
+            self._check(choices)
+            lineup = self.opening.lineup(choices)
+            playing = Match(lineup, number, choices.get("muddy"), choices.get("world"))
+        self.choices, self.playing, self.place, self.refusal = choices, playing, place, None
+        self._go(place.round, place.heard)

@@ -48,8 +48,8 @@ def _files(path: str, folder: Any) -> Mount:
 
 def _configure_solara() -> None:
     os.environ["SOLARA_APP"] = "muddylab.web.page"
-    # Solara warns about Mesa's own code, and about embedding, which this page does not use.
-    warnings.filterwarnings("ignore", ".*ComponentsView|Cookies with samesite", UserWarning)
+    # Solara warns about embedding, which this page does not use.
+    warnings.filterwarnings("ignore", "Cookies with samesite", UserWarning)
 
     import solara.settings
     from solara.server import settings
@@ -61,4 +61,6 @@ def _configure_solara() -> None:
     settings.main.root_path = ""
     settings.kernel.cull_timeout = "30m"
     settings.theme.show_banner = False
+    settings.theme.force_refresh = True  # The address holds the game, so a reload loses nothing.
+    settings.theme.loader = "plain"
     settings.theme.title = "muddylab"

@@ -1,41 +1,104 @@
-"""The possible worlds of a small class, fading as the rounds rule them out."""
+"""The possible worlds, a formula's truth in them, and the ladder of knowledge."""
 
-import numpy as np
+from markupsafe import Markup
 
-from environment.game import Game
-from environment.wording import name_children
-from logic.exact import reasoner
-from logic.numbering import numbers_of
-from muddylab.web.markup import Markup, join, tag
+from logic.errors import BadInput
+from logic.formulas.tree import Formula
+from logic.knowledge import Knowledge
+from muddylab.web.faces import COLOURED_UP_TO, colour
+from muddylab.web.limits import check_formula
+from muddylab.web.many_worlds import MOST_PLOTTED, by_count, first_few, plotted
+from muddylab.web.markup import classes, join, tag
+from muddylab.web.outlook import MOST_DRAWN, Outlook
+from muddylab.web.showing import name_of, worlds_counted
+from muddylab.web.world_graph import filled_dot, world_graph
 
-UP_TO = 6
+RUNGS = 4
+"""How many times "all know that" is put before a formula."""
 
 
-def worlds(game: Game, child: int) -> Markup | None:
-    puzzle, heard = game.puzzle, game.transcript
-    if puzzle.children > UP_TO:
+def worlds_panel(known: Outlook, text: str, field: Markup, width: int) -> Markup:
+    """`text` is the visitor's formula, and `field` the box that it is typed in."""
+    try:
+        formula = known.puzzle.formula(text) if text.strip() else None
+        if formula:
+            check_formula(formula, known.puzzle)
+        result = tag("p", _truth(known, formula), id="truth") if formula else None
+        drawing, key = _picture(known, formula, width)
+        ladder = _ladder(known, formula)
+    except BadInput as error:
+        result = tag("p", str(error), id="truth", class_="departure", role="alert")
+        (drawing, key), ladder = _picture(known, None, width), None
+    return join([drawing, tag("p", key, class_="note"), field, result, ladder])
+
+
+def _picture(known: Outlook, formula: Formula | None, width: int) -> tuple[Markup, Markup | str]:
+    """The most telling picture that there is room for, and its key."""
+    first = known.earlier[0]
+    if known.by_muddy and first.count() > MOST_DRAWN:
+        key = "A box is all the worlds with that many muddy. The real one is outlined."
+        return by_count(known, formula, width), key
+    lit = None if formula is None else known.now.worlds(formula, MOST_PLOTTED)
+    for earlier in known.earlier:
+        if earlier.count() <= MOST_DRAWN:
+            return world_graph(known, earlier, lit, width), _key(known, earlier)
+    if first.count() <= MOST_PLOTTED and len(known.puzzle.variables) == 2:
+        return plotted(known, first.worlds(), lit, width), "Each point is a world."
+    return first_few(known), f"These are the first few. {MOST_DRAWN} or fewer would be drawn."
+
+
+def _key(known: Outlook, drawn: Knowledge) -> Markup:
+    puzzle, keys = known.puzzle, []
+    if puzzle.children <= COLOURED_UP_TO:
+        for seat, name in enumerate(puzzle.names):
+            swatch = tag("i", class_="swatch", style=f"color:{colour(seat, puzzle.children)}")
+            keys += [tag("span", swatch, name, class_="key"), " "]
+    words = ["Lines join worlds that look alike to ", keys or "someone.", tag("br")]
+    if not known.by_muddy:
+        filled = filled_dot(puzzle, drawn.worlds())
+        words.append(f"Each gives {', '.join(one.name for one in puzzle.variables)}")
+        words.append(f"; ● is {filled}. " if filled else ". ")
+    if known.imagined is not None and len(known.imagined):
+        words.append(f"{name_of(puzzle, known.seat)} thinks the thick ones possible.")
+    return join(words)
+
+
+def _truth(known: Outlook, formula: Formula) -> str:
+    words = f"True in {worlds_counted(known.now.count(formula))}"
+    if known.real is None or not known.now.is_possible(known.real):
+        return f"{words}."
+    really = "true" if known.now.holds(formula, known.real) else "false"
+    return f"{words}, and {really} in the real one."
+
+
+def _ladder(known: Outlook, formula: Formula | None) -> Markup | None:
+    """How deep knowledge of the formula really goes, before the announcement and now."""
+    moments = {"Now": known.now}
+    if known.by_muddy:
+        formula = formula or known.puzzle.formula("at least 1")
+        moments = {"Unannounced": known.earlier[0]} | moments
+    if formula is None or known.real is None:
         return None
-    deals = puzzle.every_deal()
-    deals = deals[deals.sum(axis=1).argsort(kind="stable")]
-    exact = reasoner(puzzle).textbook(deals)
+    rows = [
+        tag("tr", tag("th", when), _rungs(knowledge, formula, known))
+        for when, knowledge in moments.items()
+    ]
+    depths = ["true", "all know", *(f"{n} deep" for n in range(2, RUNGS + 1)), "common"]
+    head = tag("tr", tag("th", f"“{formula}”", class_="about"), [tag("th", one) for one in depths])
+    title = "2 deep: all know that all know it. Common knowledge holds to every depth."
+    return tag("table", tag("thead", head), tag("tbody", rows), class_="ladder", title=title)
 
-    def fits(rounds: int) -> np.ndarray:
-        due, said = exact.until(rounds), heard.until(rounds)
-        return np.asarray(((due.since == said.since) & (due.answers == said.answers)).all(axis=1))
 
-    now, before = fits(heard.rounds), fits(max(0, heard.rounds - 1))
-    alike = ((deals == game.mud) | ~puzzle.sight[child - 1]).all(axis=1)
-    cards = []
-    for mud, stands, stood, imagined in zip(deals, now, before, alike, strict=True):
-        state = (
-            "stands" + " imagined" * bool(imagined) if stands else "falls" if stood else "fallen"
-        )
-        dots = "".join("●" if muddy else "○" for muddy in mud)
-        title = f"Muddy: {name_children(numbers_of(mud))}" + ". Ruled out" * (not stands)
-        cards.append(tag("span", dots, class_=f"world {state}", title=title))
-    heading = tag(
-        "h2",
-        f"Possible worlds: {now.sum()} of {len(deals)}",
-        tag("small", f" boxed: possible for child {child}"),
-    )
-    return join([heading, tag("div", cards, class_="worlds")])
+def _rungs(knowledge: Knowledge, formula: Formula, known: Outlook) -> list[Markup]:
+    assert known.real is not None
+    if not knowledge.is_possible(known.real):
+        return [tag("td", "the real world is ruled out", colspan=RUNGS + 2)]
+    ladder = knowledge.ladder(formula, known.real)
+    reached = [
+        ladder.common or (ladder.holds and depth <= (ladder.depth or 0))
+        for depth in range(RUNGS + 1)
+    ]
+    return [
+        tag("td", "yes" if holds else "no", class_=classes(holds=holds))
+        for holds in (*reached, ladder.common)
+    ]
