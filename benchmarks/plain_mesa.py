@@ -19,16 +19,22 @@ class PlainChild(mesa.Agent):
             )
 
     def hear(self, claims):
+        if self.model.loss and self.random.random() < self.model.loss:
+            return
         self.at_least += claims == 0
         self.claim = claims > (self.answer == "yes")
 
 
 class PlainClassroom(mesa.Model):
-    def __init__(self, learners, mud, collect):
-        super().__init__(rng=0)
-        muddy = sum(mud)
-        for learner, own in zip(learners, mud, strict=True):
-            PlainChild(self, learner, muddy - own)
+    def __init__(self, learners, mud, collect, seed=0, loss=0.0, misread=0.0):
+        super().__init__(rng=seed)
+        self.loss, muddy = loss, sum(mud)
+        for seat, (learner, own) in enumerate(zip(learners, mud, strict=True)):
+            seen = muddy - own
+            if misread:
+                others = np.delete(mud, seat)
+                seen = int((others ^ (self.rng.random(len(others)) < misread)).sum())
+            PlainChild(self, learner, seen)
         reporters = {name: name for name in ("answer", "output", "at_least")}
         self.datacollector = mesa.DataCollector(agent_reporters=reporters) if collect else None
 
@@ -47,3 +53,10 @@ def plain_game(learners, mud, collect=False):
     room.run_model()
     assert room.agents.get("answer") == ["yes" if muddy else "no" for muddy in mud]
     return room.steps
+
+
+def plain_solved(learners, mud, seed, **accident):
+    """Whether a game with `loss` or `misread` ends with everyone right."""
+    room = PlainClassroom(learners, mud, False, seed, **accident)
+    room.run_model()
+    return room.agents.get("answer") == ["yes" if muddy else "no" for muddy in mud]

@@ -45,7 +45,7 @@ def _other_teacher(request: Request) -> str | None:
     teacher = request.get("teacher", "random")
     if _word(teacher) == "random" or hasattr(teacher, "lessons"):
         return None
-    return "this teacher, which decides its own. It is the random teacher's count"
+    return "this teacher, which decides its own. Leave it out, or use the random teacher"
 
 
 def _rule_file(request: Request) -> str | None:

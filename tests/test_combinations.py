@@ -1,71 +1,97 @@
-"""Every mind, teacher, temperament and puzzle, crossed: each works everywhere or is refused."""
+"""Every pair of settings either works, the same through every interface, or is refused helpfully."""
 
-from itertools import product
+import re
+from itertools import combinations
 
 import pytest
 
-from muddylab import BadInput, batch, play, sweep, train
+from muddylab import BadInput, NotVerified, batch, play, sweep, train
 from tests.conftest import ROOT
 
 TABLES = str(ROOT / "examples/rules/three_children.rules")
-MINDS = [
-    {},
-    {"mind": "rules"},
-    {"mind": "exact"},
-    {"lessons": 9},
-    {"teacher": "play"},
-    {"mapping": "count", "hidden": 4},
-    {"mapping": "history"},
-    {"rules": TABLES},
-    {"rules": TABLES, "mind": "compiled"},
-    {"listener": "bayes"},
-    {"listener": "wary", "mind": "network"},
-    {"listener": "fuzzy"},
+SOUND = [
+    ("sight", "line"),
+    ("hearing", "star"),
+    ("announce", "at most 2"),
+    ("announce", "not 1 knows whether p1"),
+    ("turns", "3,1,2"),
+    ("puzzle", "logicians-in-a-bar"),
+    ("mind", "exact"),
+    ("mind", "rules"),
+    ("mind", "2=exact"),
+    ("teacher", "occam"),
+    ("mapping", "count"),
+    ("mapping", "bounds"),
+    ("mapping", "history"),
+    ("mapping", "memory"),
+    ("hidden", 9),
+    ("learner", "DecisionTreeRegressor"),
+    ("thresholds", "0.2,0.7"),
+    ("trained", str(ROOT / "tests/data/class-v1.json")),
+    ("listener", "bayes"),
 ]
-PUZZLES = [{}, {"sight": "line"}, {"announce": "at most 2"}, {"turns": "3,1,2"}]
-TEMPERAMENTS = [
-    {},
-    {"temperament": "2=liar, 3=hasty"},
-    {"temperament": "2=silent, 3=under-trained"},
-    {"slip": 0.2},
+"""Settings under which a class must still play by the textbook."""
+UNSOUND = [
+    ("rules", TABLES),
+    ("mind", "compiled"),
+    ("teacher", "play"),
+    ("teacher", "practice"),
+    ("lessons", 9),
+    ("temperament", "2=liar, 3=hasty"),
+    ("temperament", "2=silent, 3=under-trained"),
+    ("slip", 0.2),
+    ("listener", "wary"),
+    ("listener", "fuzzy"),
+    ("loss", 0.3),
+    ("misread", 0.2),
 ]
+PAIRS = [pair for pair in combinations(SOUND + UNSOUND, 2) if pair[0][0] != pair[1][0]]
+ADVICE = re.compile(r"\b(use|give|leave|choose|edit|train|try|size|write|add)\b", re.IGNORECASE)
 
 
 @pytest.fixture(autouse=True)
 def short_apprenticeship(monkeypatch):
-    monkeypatch.setattr("learners.listeners.wary.GAMES", 2000)
-    monkeypatch.setattr("learners.listeners.fuzzy.STEPS", 5)
+    monkeypatch.setattr("learners.listeners.wary.GAMES", 500)
+    monkeypatch.setattr("learners.listeners.fuzzy.STEPS", 3)
 
 
-def name(settings):
-    return "-".join(f"{key}={value}"[:24] for key, value in settings.items()) or "default"
+def name(pair):
+    return " ".join(f"{key}={str(value)[-24:]}" for key, value in pair)
 
 
-@pytest.mark.parametrize(
-    ("mind", "puzzle", "temperament"), list(product(MINDS, PUZZLES, TEMPERAMENTS)), ids=name
-)
-def test_one_game_is_the_same_through_every_interface(mind, puzzle, temperament, cli):
-    settings = {"children": 3} | mind | puzzle | temperament
+@pytest.mark.parametrize("pair", PAIRS, ids=name)
+def test_a_pair_of_settings(pair, cli):
+    settings = dict(pair) if "puzzle" in dict(pair) else dict(pair, children=3)
     options = [word for key, value in settings.items() for word in (f"--{key}", value)]
-    classic_only = {"teacher", "hidden", "listener"} & mind.keys() or mind == {"mind": "rules"}
-    hasty_in_turn = "turns" in puzzle and "hasty" in str(temperament)
-    if (puzzle and classic_only) or hasty_in_turn:
-        for attempt in lambda: play(**settings), lambda: batch(**settings), lambda: sweep(settings):
-            with pytest.raises(BadInput, match=r"only the classic puzzle|does not fit turns"):
-                attempt()
-        assert cli("play", *options).status == 2
+    try:
+        rows = batch(games=6, seed=0, **settings)
+    except BadInput as refusal:
+        assert ADVICE.search(str(refusal).split(". ", 1)[-1]), "the refusal must say what to do"
+        assert cli("play", *options).err == f"Error: {refusal}\n"
+        with pytest.raises(BadInput):
+            sweep(settings)
         return
+    except NotVerified as failure:
+        pytest.fail(f"accepted, but then: {failure}")
 
+    if set(pair) <= set(SOUND):
+        assert rows.textbook.all()
+    row = rows.iloc[-1]
+    game = cli("play", *options, "--seed", 0, "--game", 6, "--json").json
+    assert (game["solved"], game["textbook"]) == (row.solved, row.textbook)
+    assert (len(game["rounds"]), len(game["wrong"])) == (row.rounds, row.wrong)
+    assert game["command"] is not None
+
+
+@pytest.mark.parametrize("setting", SOUND + UNSOUND, ids=lambda setting: name([setting]))
+def test_a_setting_holds_in_a_sweep_and_in_a_saved_class(setting, tmp_path):
+    settings = dict([setting]) if setting[0] == "puzzle" else dict([setting], children=3)
+    if setting == ("mind", "compiled"):
+        settings["rules"] = TABLES
     [run] = sweep(settings | {"replicates": 1, "games": 1, "seed": 0}, workers=1).itertuples()
     game = play(seed=run.seed, **settings)
     assert (run.solved, run.textbook, run.rounds) == (game.solved, game.textbook, len(game.rounds))
-    assert cli("play", *options, "--seed", run.seed, "--json").json["rounds"] == game.rounds
-    [row] = batch(games=1, seed=run.seed, **settings).itertuples()
-    assert (row.textbook, row.rounds, row.wrong) == (
-        game.textbook,
-        len(game.rounds),
-        len(game.wrong),
-    )
-    if not {"mind", "listener"} & mind.keys():
-        train(seed=run.seed, out="class.json", **settings)
-        assert play(trained="class.json", seed=run.seed).rounds == game.rounds
+    not_saved = "mind", "trained", "listener", "loss", "misread", "learner"
+    if setting[0] not in not_saved and setting[1] != "practice":
+        train(seed=run.seed, out=tmp_path / "class.json", **settings)
+        assert play(trained=tmp_path / "class.json", seed=run.seed).rounds == game.rounds

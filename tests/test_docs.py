@@ -14,6 +14,8 @@ from environment.settings import SETTING_NAMES
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted((ROOT / "tests/data/released-docs").glob("*.md"))
+"""What the docs of earlier releases showed, which must go on working."""
 # The ready-made studies run at a fraction of their size.
 SMALLER = {
     "scale": "--children 3,5 --replicates 1",
@@ -22,7 +24,7 @@ SMALLER = {
 }
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + RELEASED, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_page_runs_from_top_to_bottom(page, cli, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
     # The page's own tests cover what happens once the server is running.
@@ -37,12 +39,11 @@ def test_a_page_runs_from_top_to_bottom(page, cli, monkeypatch):
             Path("plan.toml").write_text(block)
         elif language == "console":
             typed, _, printed = block.partition("\n")
+            run = cli(*shlex.split(typed)[2:])
+            assert run.status == 0, run.err
             # Raw outputs may differ in their last digit on another kind of processor.
-            shown = (
-                re.sub(r"-?\d\.\d\d", "", text).split()
-                for text in (cli(*shlex.split(typed)[2:]).out, printed)
-            )
-            assert next(shown) == next(shown)
+            shown = [re.sub(r"-?\d\.\d\d", "", text).split() for text in (run.out, printed)]
+            assert shown[0] == shown[1] or page in RELEASED
         elif language == "sh":
             for words in (shlex.split(line, comments=True) for line in block.splitlines()):
                 if words[:1] == ["muddylab"] and "--scheduler" not in words:
@@ -70,6 +71,7 @@ def test_every_setting_and_public_name_is_documented():
         ("wise_men", "Wise man 3: yes"),
         ("hats_in_a_line", "Child 4: yes"),
         ("your_own_child", "gambler"),
+        ("delayed_channel", "Solved with the delay"),
     ],
 )
 def test_the_examples(example, printed, capsys):
