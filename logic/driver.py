@@ -127,6 +127,5 @@ def seats_by_mind(minds: Sequence[Mind]) -> list[tuple[Mind, Array]]:
 def games_per_pass(puzzle: Puzzle) -> int:
     """How many games to play at once, so that the arrays stay in the processor's cache."""
     if not puzzle.symmetric:
-        # The cost is per distinct transcript: as many games as the reasoner can keep in mind.
-        return int(2 ** min(14, 29 - puzzle.children))
+        return max(1, 2**18 // puzzle.children)  # The reasoner's cost is for each pass.
     return max(1, min(2**15 // puzzle.children, 2**25 // puzzle.children**2))

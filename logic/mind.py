@@ -37,6 +37,9 @@ class Remembering:
         # Table 2: a round without a yes shows that one more child is muddy.
         return Memory(memory.at_least + view.heard.quiet, view.another_claims)
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
 
 class Mind(Remembering, ABC):
     """Turns a view and a memory into a number, which is read as an answer.
@@ -106,9 +109,6 @@ class Mind(Remembering, ABC):
     def with_learner(self, seat: int, estimator: Any) -> "Mind":
         """A mind like this one, in which that estimator answers for the seat."""
         raise BadInput(f"Child {seat + 1} has no network to replace: its mind uses none.")
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
 
 
 def require_classic(puzzle: Puzzle, what: str, instead: str) -> None:

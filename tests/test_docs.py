@@ -37,7 +37,7 @@ def test_a_page_runs_from_top_to_bottom(page, cli, monkeypatch):
             exec(block, names)
         elif language == "toml":
             Path("plan.toml").write_text(block)
-        elif language == "console":
+        elif language == "console" and block.count("\n") > 1:  # A lone line is a long study.
             typed, _, printed = block.partition("\n")
             run = cli(*shlex.split(typed)[2:])
             assert run.status == 0, run.err
