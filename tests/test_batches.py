@@ -70,8 +70,8 @@ def test_a_class_that_practises_goes_on_after_an_interruption(tmp_path, monkeypa
 
 def test_a_puzzle_files_worlds_replay(cli):
     Path("dice.puzzle").write_text(DICE)
-    words = "--puzzle dice.puzzle --mind exact --games all --temperament Ann=silent --out games.csv --json"
-    summary = cli("batch", *words.split()).json
+    words = "--puzzle dice.puzzle --mind exact --games all --temperament Ann=silent "
+    summary = cli("batch", *words.split(), "--out", "games.csv", "--json").json
     assert set(pd.read_csv("games.csv").world) == {
         f"x={x}, y={y}" for x in (1, 2, 3) for y in range(x, 4)
     }

@@ -179,7 +179,24 @@ def test_scale_reports_all_four_studies(tmp_path):
     assert 9 < mean["rounds", 20, "count", "tutor"]["rounds"] < 13
     assert mean["transfer", 3, "count", "tutor"]["solved"] == 1
     assert mean["transfer", 3, "count", "tutor"]["largest_class"] >= 5
+    assert mean["transfer", 20, "count", "tutor"]["solved"] < 0.5
+    assert mean["transfer", 20, "count", "occam"]["solved"] == 1
+    assert mean["transfer", 20, "count", "occam"]["proved"] == 1
     assert (tmp_path / "scale.png").exists()
+
+
+def test_scale_compares_teachers_mappings_and_learners(cli):
+    words = "--children 5,7 --replicates 1 --games 10 --sample 1 --seed 0 --workers 1 --out out "
+    words += "--teachers tutor,occam --mappings paper "
+    words += "--learners default --learners DecisionTreeRegressor"
+    run = cli("scale", *words.split())
+    assert run.status == 0
+    runs = pd.read_csv("out/results.csv").query("study == 'transfer' and children == 7")
+    runs = runs.set_index(["teacher", "learner"])
+    assert runs.solved["occam", "default"] == 1
+    assert "a weight of its own" in runs.note["tutor", "default"]
+    assert "cannot teach another learner" in runs.note["occam", "DecisionTreeRegressor"]
+    assert "Did you mean 'occam'" in cli("scale", "--teachers", "ocam").err
 
 
 def test_a_mean_never_leaves_out_the_replicates_that_hit_the_cap():

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 from typer import Argument
 
 from muddylab.cli.options import CHANNEL, PUZZLE, RESULTS, SETTINGS, UNRELIABLE, WORKERS, option
@@ -147,10 +148,13 @@ def sweep(
     commands,
     (*UNRELIABLE, *RESULTS, *WORKERS),
     children=option(str, "The class sizes; 3,5,10,16,30,100,300,1000 by default.", "N,N"),
+    teachers=option(str, "The teachers to compare, such as tutor,random,occam.", "NAMES"),
+    mappings=option(str, "The mappings to compare, such as paper,count.", "NAMES"),
+    learners=option(list[str], "A regressor to compare, or default. Repeat it for more.", "NAME"),
     budget=option(int, "Random lessons in the fixed-budget study; 40 by default."),
     cap=option(int, "The most lessons that a search tries; 5,000 by default."),
     sample=option(int, "Children searched in each run; 5 by default."),
-    games=option(int, "Games in each run; 100 by default."),
+    games=option(int, "Games in each run; by default 100, and fewer past 100 children."),
     replicates=option(int, "Runs of each combination; 10 by default."),
 )
 def scale(**options: Any) -> Outcome:
@@ -160,47 +164,41 @@ def scale(**options: Any) -> Outcome:
         from muddylab.experiments.summary import summarise
 
         runs = scale(progress=progress, **options)
-    sample, cap, budget = (runs.attrs[name] for name in ("sample", "cap", "budget"))
 
     def shown() -> Iterator[Any]:
-        summary = (
-            summarise(runs).set_index(["children", "study", "mapping", "teacher"]).to_dict("index")
-        )
-        sizes = sorted(set(runs["children"]))
-        arms = [
-            (mapping, teacher) for mapping in ("paper", "count") for teacher in ("tutor", "random")
-        ]
+        summary, about = summarise(runs), runs.attrs
 
-        def needed(row: dict[str, Any]) -> str:
-            reached = blank(row.get("verified")) or row["verified"] == 1
-            return number(row.get("lessons_given")) if reached else "not reached"
-
-        def played(size: int) -> Iterator[str]:
-            for mapping in "paper", "count":
-                row = summary[size, "budget", mapping, "random"]
-                yield from (percent(row.get("error")), percent(row.get("solved")))
-            yield number(summary[size, "rounds", "count", "tutor"].get("rounds"))
-            yield percent(summary[size, "transfer", "count", "tutor"].get("solved"))
-
-        yield f"Seed {runs.attrs['seed']}."
-        yield f"Lessons to verify a child ({sample} sampled a run, at most {cap:,}):"
-        yield table(
-            ["children", *(" ".join(arm) for arm in arms)],
-            [[str(n), *(needed(summary[n, "lessons", *arm]) for arm in arms)] for n in sizes],
-        )
-        yield f"After {budget} random lessons; rounds when tutored; transfer from a class of 5:"
-        headings = [
-            "paper\nerror",
-            "paper\nsolved",
-            "count\nerror",
-            "count\nsolved",
-            "rounds",
-            "transfer\nsolved",
-        ]
-        yield table(["children", *headings], [[str(n), *played(n)] for n in sizes])
+        yield f"Seed {about['seed']}."
+        yield "Lessons to verify a child ({sample} sampled a run, at most {cap:,}):".format(**about)
+        yield _scale_table(summary, "lessons", "lessons_given")
+        yield f"After {about['budget']} random lessons:"
+        yield _scale_table(summary, "budget", "error", "solved")
+        yield "Rounds a game:"
+        yield _scale_table(summary, "rounds", "rounds")
+        yield "Games solved by children who were taught among 5:"
+        yield _scale_table(summary, "transfer", "solved")
         yield saved(options)
 
     return Outcome(lambda: runs.attrs | {"rows": records(runs)}, shown, _failures(runs))
+
+
+def _scale_table(summary: Any, study: str, *measures: str) -> Table:
+    """A row for each class size, and a column for each line of the study and each measure."""
+    from muddylab.plots.names import arms_of
+
+    columns = {"children": [str(size) for size in sorted(set(summary["children"]))]}
+    for arm, rows in arms_of(summary, study).items():
+        for measure in measures:
+            heading = f"{arm}, {measure}" if len(measures) > 1 else arm
+            cells = [_scale_cell(row, measure) for row in rows.to_dict("records")]
+            columns[heading.replace(", ", "\n")] = cells
+    return table(columns, zip(*columns.values(), strict=True))
+
+
+def _scale_cell(row: dict[str, Any], measure: str) -> str:
+    if blank(row.get(measure)) and row.get("verified", 1) < 1:
+        return "not reached"
+    return percent(row.get(measure)) if measure in ("error", "solved") else number(row.get(measure))
 
 
 def _failures(runs: Any) -> str:

@@ -1,33 +1,27 @@
 """The agent-count experiment: what changes as the class grows."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from environment.lineup import Lineup, line_up, seat
 from environment.settings import Settings
-from learners.course import Course
-from learners.mappings import CountMapping
-from learners.network_mind import NetworkMind
-from learners.networks import Networks
+from learners.mappings import MAPPINGS
 from learners.progress import Progress, quietly
-from learners.teachers.random import MAX_LESSONS, RandomTeacher
-from learners.teachers.tutor import NotVerified, Tutor
-from learners.training import child_keys, enrol, train_class
-from learners.verification import first_mistakes, verify, wrong_answers
-from logic.answers import Array
+from learners.teachers import TEACHERS
+from learners.teachers.random import MAX_LESSONS
 from logic.chance import derive_seed
-from logic.errors import BadInput, whole
-from logic.muddy import MuddyChildren
-from logic.numbering import Numbers, parse_numbers
+from logic.errors import BadInput, look_up, whole
+from logic.numbering import Numbers, parse_names, parse_numbers
 from logic.puzzle import MAX_CHILDREN
-from muddylab.experiments.fingerprint import fingerprint, own_code
-from muddylab.experiments.games import Deals, game_rates, measure
+from muddylab.experiments.fingerprint import fingerprint, label, own_code
 from muddylab.experiments.output import Output
+from muddylab.experiments.plan import MAX_RUNS
 from muddylab.experiments.resuming import Request
 from muddylab.experiments.runs import Row, run_all
+from muddylab.experiments.scale_studies import HOME, Arm, Run, run_study
 from muddylab.experiments.workers import Workers
 from muddylab.experiments.workspace import workspace
 
@@ -35,40 +29,24 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SIZES = (3, 5, 10, 16, 30, 100, 300, 1000)
-HOME = 5
-"""The size of the class in which the children of the transfer study are tutored."""
-_PLAY_UP_TO = 12
+GAMES = 100
+MOST_PLAYERS = 10_000
+"""By default a run's games hold no more children than this, since a game's cost goes with the
+square of its class."""
 
-
-class _Limits(NamedTuple):
-    budget: int
-    cap: int
-    sample: int
-    games: int
-    unreliable: dict[str, Any]
-
-
-class _Run(NamedTuple):
-    study: str
-    children: int
-    mapping: str
-    teacher: str
-    replicate: int
-    seed: int
-    limits: _Limits
-
-    def settings(self, **more: Any) -> Settings:
-        given = {"children": self.children, "mapping": self.mapping, "teacher": self.teacher}
-        return Settings.of(**given | more)
+Names = str | Iterable[str]
 
 
 def scale(
     children: Numbers = SIZES,
     *,
+    teachers: Names | None = None,
+    mappings: Names | None = None,
+    learners: Any = None,
     budget: int = 40,
     cap: int = 5000,
     sample: int = 5,
-    games: int = 100,
+    games: int | None = None,
     replicates: int = 10,
     temperament: Any = None,
     slip: float | None = None,
@@ -85,156 +63,126 @@ def scale(
 
     lessons: how many verify a child, on `sample` children a run, searching up to `cap`.
     budget: error and games solved after `budget` random lessons.
-    rounds: how long a tutored class's games take.
-    transfer: how `count` children tutored among 5 fare in this class.
+    rounds: how long games take among copies of `sample` children tutored in this class.
+    transfer: how children taught among 5 fare in this class.
 
-    `temperament` and `slip` apply to the games.
+    Args:
+        children: the class sizes.
+        teachers: the names of those to compare in the lessons and transfer studies.
+        mappings: the names of those to compare in every study but rounds.
+        learners: likewise a list of scikit-learn regressors or their names, in which "default"
+            stands for the usual networks.
+        games: in each run. By default 100, and fewer past 100 children, down to 10 among 1,000.
+        temperament, slip: these apply to the games.
+
+    The other arguments are as for `sweep`.
+
+    >>> runs = scale([30], teachers="occam", mappings="count", replicates=1, seed=1, workers=1)
+    >>> runs.query("study == 'transfer'")[["proved", "solved"]].to_numpy().tolist()
+    [[1.0, 1.0]]
     """
-    sizes = sorted(
-        {whole("children", n, 1, MAX_CHILDREN) for n in parse_numbers(children, "children")}
-    )
-    limits = _Limits(
-        whole("budget", budget, 1, MAX_LESSONS),
-        whole("cap", cap, 1, MAX_LESSONS),
-        whole("sample", sample, 1, MAX_CHILDREN),
-        whole("games", games, 1, 10**6),
-        {"temperament": temperament, "slip": slip},
-    )
+    listed = parse_numbers(children, "children")
+    sizes = sorted({whole("children", size, 1, MAX_CHILDREN) for size in listed})
+    arms = _arms(teachers, mappings, learners)
+    limits = {
+        "budget": whole("budget", budget, 1, MAX_LESSONS),
+        "cap": whole("cap", cap, 1, MAX_LESSONS),
+        "sample": whole("sample", sample, 1, MAX_CHILDREN),
+        "games": GAMES if games is None else whole("games", games, 1, 10**6),
+    }
+    games_at = dict.fromkeys(sizes, limits["games"])
+    if games is None:
+        games_at = {size: min(GAMES, max(10, MOST_PLAYERS // size)) for size in sizes}
     replicates = whole("replicates", replicates, 1, 1000)
-    checked = [Settings.of(children=size, **limits.unreliable) for size in sizes]
-    where = Workers(workers, scheduler)
-    details = limits._asdict() | {"children": sizes, "replicates": replicates, "unreliable": "{}"}
-    if any(settings.temperaments for settings in checked):
-        details["unreliable"] = [fingerprint(settings) for settings in checked]
-    request = Request("scale", details, seed, set().union(*map(own_code, checked)))
+    whole("The number of runs", len(sizes) * len(arms) * replicates, 1, MAX_RUNS)
+    unreliable = {"temperament": temperament, "slip": slip}
+    classes = [Settings.of(children=size, **unreliable) for size in sizes]
+    where, call = Workers(workers, scheduler), secrets.token_hex()
+
+    taught = _possible_at_home(arms)
+    details: dict[str, Any] = limits | {"children": sizes, "replicates": replicates}
+    details["unreliable"] = "{}"
+    if any(settings.temperaments for settings in classes):
+        details["unreliable"] = [*map(fingerprint, classes)]
+    details["defaults"] = {"games": list(games_at.values()), "parts": [*map(fingerprint, taught)]}
+    if not (teachers is None and mappings is None and learners is None):
+        details["compared"] = [*map(_labels, arms)]
+    request = Request("scale", details, seed, set().union(*map(own_code, classes + taught)))
     with workspace(request, Output.of(out, format, force, resume)) as space:
-        runs = [
-            _Run(
-                study,
-                size,
-                mapping,
-                teacher,
-                replicate + 1,
-                derive_seed(space.seed, replicate),
-                limits,
-            )
-            for size in reversed(sizes)  # The slowest first, so that the workers end together.
-            for study, mapping, teacher in _ARMS
-            for replicate in range(replicates)
-        ]
         table = space.stored
         if table is None:
-            rows = run_all(space, _run, runs, where, progress)
-
-            from muddylab.experiments.summary import tidy
-
-            table = tidy([dict(zip(_Run._fields[:-1], run, strict=False)) for run in runs], rows)
-            table = table.sort_values(["study", "children"], kind="stable", ignore_index=True)
-        table.attrs = {"seed": space.seed} | dict(zip(_Limits._fields[:4], limits, strict=False))
+            runs = [
+                Run(
+                    arm,
+                    size,
+                    replicate + 1,
+                    derive_seed(space.seed, replicate),
+                    unreliable=unreliable,
+                    call=call,
+                    **limits | {"games": games_at[size]},
+                )
+                # The slowest come first, so that the workers end together.
+                for size, arm, replicate in product(reversed(sizes), arms, range(replicates))
+            ]
+            table = _table(runs, run_all(space, run_study, runs, where, progress))
+        table.attrs = {"seed": space.seed} | limits
         space.publish(table)
     return table
 
 
-def _run(run: _Run) -> Row:
-    try:
-        return _STUDIES[run.study](run)
-    except BadInput as refusal:
-        return {"note": f"not possible: {refusal}"}
-
-
-def _lessons(run: _Run) -> Row:
-    """The lessons that verify each sampled child. The mean is given only if all get there."""
-    settings, (_, cap, sample, _, _) = run.settings(), run.limits
-    puzzle, mapping = settings.puzzle, settings.chosen_mapping
-    mapping.check_listed(puzzle)
-    if run.teacher == "play":
-        if run.children > _PLAY_UP_TO:
-            return {"note": f"not tried past {_PLAY_UP_TO} children"}
-        trained = train_class(puzzle, mapping, settings.chosen_teacher, run.seed)
-        needed = np.where(trained.verified_children, 0, np.nan)
-    else:
-        keys = child_keys(run.seed, np.arange(min(sample, run.children)))
-        search = _tutored if run.teacher == "tutor" else _randomly_taught
-        needed = search(lambda some: enrol(puzzle, mapping, some), keys, cap)
-    row: Row = {"verified": float(np.isfinite(needed).mean()), "sampled": len(needed)}
-    if row["verified"] < 1:
-        return row | {"note": "not reached"}
-    return row | {"lessons_given": float(needed.mean())}
-
-
-def _tutored(course_for: Callable[[Array], Course], keys: Array, cap: int) -> Array:
-    def lessons(key: Array) -> float:
-        try:
-            return float(Tutor(most_lessons=cap).teach(course_for(key))[0])
-        except NotVerified:
-            return np.nan
-
-    return np.array([lessons(key) for key in keys[:, None]])
-
-
-def _randomly_taught(course_for: Callable[[Array], Course], keys: Array, cap: int) -> Array:
-    """The first count, on a ladder that rises by a fifth at each rung, that verifies each child."""
-    needed = np.full(len(keys), np.nan)
-    for lessons in np.unique(np.minimum(1.2 ** np.arange(65), cap).round().astype(int)):
-        if len(left := np.flatnonzero(np.isnan(needed))):
-            course = course_for(keys[left])
-            RandomTeacher(lessons).teach(course)
-            needed[left[verify(course)]] = lessons
-    return needed
-
-
-def _class_at_play(run: _Run) -> Row:
-    lessons = run.limits.budget if run.teacher == "random" else None
-    lineup = line_up(run.settings(lessons=lessons, **run.limits.unreliable), run.seed)
-    row = measure(lineup, Deals.of(lineup.puzzle, run.limits.games))
-    assert lineup.trained is not None
-    return row | {
-        "verified": float(np.mean(lineup.trained.verified_children)),
-        "sampled": run.children,
-    }
-
-
-def _transfer(run: _Run) -> Row:
-    """Copies of the five children fill the class. `largest_class` is their median reach."""
-    mapping, settings = CountMapping(), run.settings(**run.limits.unreliable)
-    home = train_class(MuddyChildren(HOME), mapping, Tutor(), run.seed).learners
-    assert isinstance(home, Networks)
-    copies = Networks.of([home.layers(place % HOME) for place in range(run.children)])
-    minds = seat(settings, NetworkMind(mapping, copies), run.seed)
-    reach = np.array([_largest_class(home, child) for child in range(HOME)])
-    row = {"verified": float((reach >= run.children).mean()), "sampled": HOME}
-    rates, _ = game_rates(
-        Lineup(settings, run.seed, minds, None), Deals.of(settings.puzzle, run.limits.games)
+def _arms(teachers: Names | None, mappings: Names | None, learners: Any) -> list[Arm]:
+    """What to compare. The defaults leave out pairs that are slow and show nothing new."""
+    kinds = _learners(learners)
+    inputs = _known("mapping", mappings or "paper,count", MAPPINGS)
+    lessons = product(inputs, _known("teacher", teachers or "tutor,random", TEACHERS))
+    transfer = product(
+        inputs if mappings else ["count"], parse_names(teachers or "tutor,random,occam")
     )
-    return row | {"largest_class": float(np.median(reach))} | rates
+    return [
+        Arm("rounds", "count", "tutor"),
+        *(Arm("lessons", pair[0], pair[1], kind) for pair, kind in product(lessons, kinds)),
+        *(Arm("budget", mapping, "random", kind) for mapping, kind in product(inputs, kinds)),
+        *(Arm("transfer", pair[0], pair[1], kind) for pair, kind in product(transfer, kinds)),
+    ]
 
 
-def _largest_class(learners: Networks, child: int) -> int:
-    """A child is verified in a class of n if it never errs while seeing fewer than n muddy."""
-    who = np.array([child])
-    for size in (30, 300, MAX_CHILDREN):
-        situations = CountMapping().syllabi(MuddyChildren(size))[0].everything()
-        if (last := first_mistakes(learners, who, situations, 0.0).max()) >= 0:
-            early = situations.take(slice(last + 1))
-            return int(early.inputs[wrong_answers(learners, who, early)[0].argmax(), 0])
-    return MAX_CHILDREN
+def _known(kind: str, given: Names, registry: dict[str, Any]) -> list[str]:
+    return [look_up(kind, name, {one: one for one in registry}) for name in parse_names(given)]
 
 
-_STUDIES = {
-    "lessons": _lessons,
-    "budget": _class_at_play,
-    "rounds": _class_at_play,
-    "transfer": _transfer,
-}
-_ARMS = [
-    ("rounds", "count", "tutor"),
-    *(
-        ("lessons", mapping, teacher)
-        for mapping in ("paper", "count")
-        for teacher in ("tutor", "random")
-    ),
-    ("lessons", "count", "play"),
-    ("budget", "paper", "random"),
-    ("budget", "count", "random"),
-    ("transfer", "count", "tutor"),
-]
+def _learners(given: Any) -> list[Any]:
+    listed = given if isinstance(given, list | tuple) else [given]
+    kinds = [None if str(one).strip().lower() == "default" else one for one in listed]
+    for kind in kinds:
+        Settings.of(learner=kind)
+    if len({label("learner", kind) for kind in kinds}) < len(kinds):
+        raise BadInput("learners lists one twice, or two objects that print alike.")
+    return kinds
+
+
+def _possible_at_home(arms: list[Arm]) -> list[Settings]:
+    """The arms' settings, which name all the code that can take part."""
+    possible = []
+    for arm in arms:
+        with suppress(BadInput):  # Its runs will each note why.
+            possible.append(arm.settings(HOME))
+    return possible
+
+
+def _labels(arm: Arm) -> Row:
+    return arm._asdict() | {"learner": label("learner", arm.learner) or "default"}
+
+
+def _table(runs: list[Run], rows: list[Row]) -> "pd.DataFrame":
+    from muddylab.experiments.summary import tidy  # Workers have no use for pandas.
+
+    labels = [
+        {"study": run.arm.study, "children": run.children}
+        | _labels(run.arm)
+        | {"replicate": run.replicate, "seed": run.seed}
+        for run in runs
+    ]
+    table = tidy(labels, rows)
+    if all(run.arm.learner is None for run in runs):
+        table = table.drop(columns="learner")
+    return table.sort_values(["study", "children"], kind="stable", ignore_index=True)

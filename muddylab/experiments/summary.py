@@ -44,7 +44,7 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     for values, runs in results.groupby(by, dropna=False, sort=False):
         row: dict[str, Any] = dict(zip(by, values, strict=True))
         row |= {"runs": len(runs), "failed": int(runs["failure"].notna().sum())}
-        for name in (*MEASURES, "largest_class"):
+        for name in (*MEASURES, "proved", "largest_class"):
             if name in results and results[name].notna().any():
                 sample = runs[name].astype(float).to_numpy()
                 complete = not np.isnan(sample).any()
@@ -58,7 +58,7 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def _interval(name: str, sample: Any, runs: pd.DataFrame) -> Any:
-    if name == "verified":  # Of classes in a sweep; of the children sampled in `scale`.
+    if name in ("verified", "proved"):  # Of classes in a sweep; of the children sampled in `scale`.
         return wilson(sample.mean(), runs["sampled"].sum() if "sampled" in runs else len(sample))
     if name in GAME_RATES:
         return rate_interval(student(sample), sample.mean(), float(runs["games_played"].sum()))

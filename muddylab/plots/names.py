@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+import pandas as pd
+
 LONGEST = 36
 _CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
 _BEFORE_AN_ARGUMENT = re.compile(r",\s*(?=\w+\s*=)")
@@ -28,6 +30,19 @@ def short_names(values: Iterable[str]) -> dict[str, str]:
     return {
         value: text if uses[text] == 1 else f"{text} #{number}"
         for number, (value, text) in enumerate(names.items(), 1)
+    }
+
+
+def arms_of(summary: pd.DataFrame, study: str) -> dict[str, pd.DataFrame]:
+    """The lines of one of `scale`'s studies, by short names, less those possible at no size."""
+    rows = summary[summary["study"] == study]
+    words = rows[["mapping"] if study == "budget" else ["mapping", "teacher"]].astype(str)
+    if "learner" in rows:
+        words["learner"] = rows["learner"].map(short_names(rows["learner"].unique()))
+    names = [", ".join(row) for row in words.itertuples(index=False)]
+    arms = rows.groupby(pd.Series(names, rows.index, object), sort=False)
+    return {
+        name: own for name, own in arms if own.filter(["verified", "rounds"]).notna().any(axis=None)
     }
 
 
