@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -73,6 +74,10 @@ class Teacher(ABC):
 
     def check(self, puzzle: Puzzle, mapping: Mapping) -> None:
         """Raise `BadInput` if this teacher cannot teach that."""
+        return
+
+    def check_learner(self, learner: Any) -> None:
+        """Raise `BadInput` if this teacher cannot teach a user's own kind of learner."""
         return
 
     @abstractmethod

@@ -26,12 +26,14 @@ class Syllabus:
     """Everything that one learner should get right.
 
     Either the situations are `listed`, simplest first, or there are too many: then `drawn` gives
-    one for each random key, and `unlisted` says why.
+    one for each random key, and `unlisted` says why. With `short_rule`, a few units are known to
+    be enough, so needing many lessons is no sign of having to learn by heart.
     """
 
     listed: Situations | None = None
     drawn: Callable[[Array], Situations] | None = None
     unlisted: str = ""
+    short_rule: bool = False
 
     def everything(self) -> Situations:
         if self.listed is None:

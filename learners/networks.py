@@ -8,11 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from learners.kernels.arguments import Descent, Exam, Rows, Weights
-from learners.kernels.backprop import descend
-from learners.kernels.forward import UNITS, forward, worst_misses
-from learners.kernels.running import on_all_cores
-from learners.kernels.whitening import change_basis, whiten
+from learners import kernels
+from learners.kernels.arguments import UNITS, Descent, Exam, Rows, Weights
 from learners.lessons import Lessons, Schedule, Situations
 from learners.population import leeway, right_ranges
 from learners.regressors import UNRECORDED, Layers, Training, as_regressor, layers_of, steady
@@ -50,7 +47,7 @@ class Fit(NamedTuple):
 
 
 def _descend(fit: Fit) -> None:
-    descend(fit.weights, fit.rows, None, fit.descent, fit.losses)
+    kernels.backprop.descend(fit.weights, fit.rows, None, fit.descent, fit.losses)
 
 
 @dataclass(eq=False)
@@ -210,14 +207,16 @@ class Networks:
             weights, fresh, losses = self.weights(nets), self.fresh[nets], np.zeros(len(nets))
             white, means = np.empty(inputs.shape, np.float32), np.zeros((len(nets), self.width))
             factors = np.zeros((len(nets), self.width, self.width))
-            whiten(starts, np.ascontiguousarray(inputs, float), white, means, factors)
+            kernels.whitening.whiten(
+                starts, np.ascontiguousarray(inputs, float), white, means, factors
+            )
             # Fresh weights are drawn for the whitened inputs, so only the others are converted.
             drawn = weights.first[fresh]
-            change_basis(weights.first, means, factors, True)
+            kernels.whitening.change_basis(weights.first, means, factors, True)
             weights.first[fresh] = drawn
             rows = Rows(white, np.ascontiguousarray(targets), importance, starts)
             optimise(Fit(weights, rows, descent, span, fresh, factors[:, -1, -1], losses))
-            change_basis(weights.first, means, factors, False)
+            kernels.whitening.change_basis(weights.first, means, factors, False)
             self.first[nets], self.second[nets], self.bias[nets], _ = weights
             self.fresh[nets] = False
             epochs = self.records[nets, 0] + descent.epochs
@@ -225,7 +224,9 @@ class Networks:
             for column, values in enumerate(record):
                 self.records[nets, column] = values
 
-        on_all_cores(run, len(who), len(lessons.inputs) * self.first[0].size * descent.epochs / 4)
+        kernels.running.on_all_cores(
+            run, len(who), len(lessons.inputs) * self.first[0].size * descent.epochs / 4
+        )
 
     def predict(self, who: Array, inputs: Array) -> Array:
         self.check(who, inputs)
@@ -234,9 +235,9 @@ class Networks:
 
         def run(start: int, stop: int) -> None:
             rows = slice(start, stop)
-            forward(self.weights(), who[rows], inputs[rows], outputs[rows])
+            kernels.forward.forward(self.weights(), who[rows], inputs[rows], outputs[rows])
 
-        on_all_cores(run, len(inputs), len(inputs) * self.first[0].size / 2)
+        kernels.running.on_all_cores(run, len(inputs), len(inputs) * self.first[0].size / 2)
         return outputs
 
     def worst_misses(self, who: Array, situations: Situations, margin: float) -> Array:
@@ -249,11 +250,11 @@ class Networks:
         worst = np.empty((len(who), 3), np.int64)
 
         def run(start: int, stop: int) -> None:
-            worst_misses(self.weights(), who[start:stop], exam, worst[start:stop])
+            kernels.forward.worst_misses(self.weights(), who[start:stop], exam, worst[start:stop])
 
         # Each piece draws its own boxes round all the rows.
         work = len(who) * len(inputs) * self.first[0].size / 32
-        on_all_cores(run, len(who), work, pieces_a_thread=1)
+        kernels.running.on_all_cores(run, len(who), work, pieces_a_thread=1)
         return worst
 
     def check(self, who: Array, inputs: Array) -> None:

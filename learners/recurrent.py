@@ -14,17 +14,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from learners import kernels
 from learners.kernels.arguments import Chains
-from learners.kernels.backprop import descend
-from learners.kernels.replay import replay
-from learners.kernels.running import on_all_cores
 from learners.lessons import Lessons, Schedule, Situations
 from learners.networks import Fit, Networks
 from learners.population import worst_of
 from logic.answers import Array, Thresholds
 
-SLACK = 0.1
-"""The least slack in the loss. Without it, answers that are already right pull at the memory."""
+SLACK, ALPHA = 0.1, 0.003
+"""What a schedule with no slack is given, and the least weight penalty that goes with it. Without
+slack, answers that are already right pull at the memory. Without the penalty, the memory comes to
+depend on the number seen, and about one child in fifty among 200 has to start afresh."""
 RATE = 0.5
 """Of a schedule's learning rate, since a step acts on every round of a game."""
 PACE = 0.5
@@ -50,9 +50,11 @@ class Recurrent:
 
         def run(start: int, stop: int) -> None:
             rows = slice(start, stop)
-            replay(self.networks.weights(), who[rows], games[rows], outputs[rows], memories[rows])
+            kernels.replay.replay(
+                self.networks.weights(), who[rows], games[rows], outputs[rows], memories[rows]
+            )
 
-        on_all_cores(run, len(games), len(games) * self.networks.first[0].size)
+        kernels.running.on_all_cores(run, len(games), len(games) * self.networks.first[0].size)
         return outputs, memories
 
     def predict(self, who: Array, inputs: Array) -> Array:
@@ -65,7 +67,9 @@ class Recurrent:
 
     def fit(self, who: Array, lessons: Lessons, schedule: Schedule) -> None:
         self.networks.check(who, lessons.inputs)
-        schedule = schedule._replace(rate=RATE * schedule.rate, slack=max(schedule.slack, SLACK))
+        schedule = schedule._replace(rate=RATE * schedule.rate)
+        if not schedule.slack:
+            schedule = schedule._replace(slack=SLACK, alpha=max(schedule.alpha, ALPHA))
         rounds = (lessons.inputs[:, 1:].sum(axis=1) + 1).cumsum()[lessons.starts[:-1]]
         _, firsts = np.unique(rounds // _ROUNDS_AT_ONCE, return_index=True)
         for start, stop in pairwise([*firsts, len(who)]):
@@ -149,6 +153,6 @@ def _descend_through_games(rounds: Rounds, fit: Fit) -> None:
     before = np.where(fit.fresh, 1.0, units)  # Fresh weights are drawn in the kernel's units.
     weights.second[:, -1] /= before[:, None]
     weights.bias[:, -1] /= before
-    descend(weights, rows, Chains(links, paces), fit.descent, fit.losses)
+    kernels.backprop.descend(weights, rows, Chains(links, paces), fit.descent, fit.losses)
     weights.second[:, -1] *= units[:, None]
     weights.bias[:, -1] *= units

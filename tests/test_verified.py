@@ -108,7 +108,7 @@ def test_kernels_are_built_from_their_own_folder_alone():
                 assert not {one.name.split(".")[0] for one in node.names} & {"logic", "learners"}
             if isinstance(node, ast.ImportFrom) and node.module.startswith(("logic", "learners")):
                 names = [one.name for one in node.names]
-                assert node.module.startswith("learners.kernels.") or names == ["Array"]
+                assert node.module.startswith("learners.kernels") or names == ["Array"]
 
 
 def test_a_cached_kernel_does_not_outlive_an_edit_to_another_file(tmp_path):
@@ -125,3 +125,11 @@ def test_a_cached_kernel_does_not_outlive_an_edit_to_another_file(tmp_path):
         return subprocess.check_output(words, cwd=tmp_path, env=env, text=True).split()
 
     assert [run(1), run(1), run(2)] == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+def test_numba_is_not_imported_until_a_kernel_is_needed():
+    probe = (
+        "import sys, learners.training, learners.transfer, learners.listeners, environment.storage;"
+        "print('numba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True) == "False\n"

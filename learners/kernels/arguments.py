@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 from logic.answers import Array
 
+LANE_BYTES = 64
+"""The size of the values that the kernels work on all at once. See `lanes.py`."""
+UNITS = LANE_BYTES // 8
+"""Hidden layers are padded to a multiple of this many units."""
+
 
 class Weights(NamedTuple):
     """Stacked networks, with their hidden units padded with zeros to fill whole lanes.

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from learners.kernels.arguments import Exam, Weights
-from learners.kernels.lanes import LANE_BYTES, larger, load, repeat, smaller, tanh, total
+from learners.kernels.arguments import UNITS, Exam, Weights
+from learners.kernels.lanes import larger, load, repeat, smaller, tanh, total
 from learners.kernels.running import inline, kernel
 from logic.answers import Array
 
-UNITS = LANE_BYTES // 8
 _LEAF = 8
 """Rows in the smallest box."""
 _DEPTH = 9

@@ -13,9 +13,9 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
+from learners.kernels.arguments import LANE_BYTES
 from learners.kernels.running import inline
 
-LANE_BYTES = 64
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learners.kernels.arguments import Chains, Rows, Weights
-from learners.kernels.lanes import LANE_BYTES, lanes_in
+from learners.kernels.arguments import LANE_BYTES, Chains, Rows, Weights
+from learners.kernels.lanes import lanes_in
 from learners.kernels.running import inline, kernel
 from logic.answers import Array
 

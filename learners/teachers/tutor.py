@@ -35,6 +35,7 @@ class _Pupil:
     number: int
     situations: Situations
     basics: list[int]
+    few: int
     lessons: Counter[int] = field(default_factory=Counter)
     set_aside: set[int] = field(default_factory=set)
     stuck: int = 0
@@ -56,7 +57,7 @@ class _Pupil:
 
     @property
     def advanced(self) -> bool:
-        return len(self.lessons) > FEW
+        return len(self.lessons) > self.few
 
     @property
     def schedule(self) -> Schedule:
@@ -108,7 +109,8 @@ class Tutor(Teacher):
             situations = syllabus.everything()
             each = (situations.answers[:, 0] == answer for answer in (NO, UNKNOWN, YES))
             simplest = [int(rows.argmax()) for rows in each if rows.any()]
-            pupils |= {i: _Pupil(i, situations, simplest) for i in who.tolist()}
+            few = 10 * FEW if syllabus.short_rule else FEW
+            pupils |= {i: _Pupil(i, situations, simplest, few) for i in who.tolist()}
         taught = np.zeros(len(course.keys), np.int64)
         while pupils:
             groups: dict[Schedule, list[_Pupil]] = {}
