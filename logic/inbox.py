@@ -55,29 +55,29 @@ class Inbox(Transcript):
 class LossyInbox(Inbox):
     """Everything that was `said`, less the broadcasts that each child lost by chance.
 
-    Most minds ask only whether anyone has claimed. So the arrays with an entry for every pair of
+    Most minds ask only whether anyone has decided. So the arrays with an entry for every pair of
     children are worked out on demand, from the keyed draws, and a round costs little otherwise.
     """
 
     def __init__(
-        self, said: Transcript, keys: Batch, loss: float, missed: Batch, claims: Batch, seat: Batch
+        self, said: Transcript, keys: Batch, loss: float, missed: Batch, tallies: list[Batch]
     ) -> None:
         self._said, self._keys, self.loss, self.rounds = said, keys, loss, said.rounds
-        self.missed, self.claims, self.claimant = missed, claims, seat
+        self.missed = missed
+        self.claims, self.claimant, self.denials, self.denier = tallies
 
     @staticmethod
     def next(before: Transcript, said: Transcript, keys: Array, loss: float) -> "LossyInbox":
         """The inbox one round after `before`, which must itself differ from `said` by loss only."""
         missed = lost(keys, loss, said.rounds)
-        claims = np.where(missed, before.claims, said.claims)
-        claimant = np.where(missed, before.claimant, said.claimant)
-        return LossyInbox(said, keys, loss, missed, claims, claimant)
+        pairs = zip(_tallies(before), _tallies(said), strict=True)
+        return LossyInbox(said, keys, loss, missed, [np.where(missed, *pair) for pair in pairs])
 
     def take(self, some: Batch) -> Transcript:
         if np.ndim(self.missed) == 0:
             return self
-        latest = (plain(part[some]) for part in (self.missed, self.claims, self.claimant))
-        return LossyInbox(self._said.take(some), self._keys[some], self.loss, *latest)
+        missed, *tallies = (plain(part[some]) for part in (self.missed, *_tallies(self)))
+        return LossyInbox(self._said.take(some), self._keys[some], self.loss, missed, tallies)
 
     @cached_property
     def answers(self) -> Array:  # type: ignore[override]
@@ -102,6 +102,10 @@ class LossyInbox(Inbox):
         """(..., rounds + 1) each round's own number, from 0, or 0 if its broadcast was lost."""
         rounds = np.arange(self.rounds + 1, dtype=np.int16)
         return np.where(lost(np.asarray(self._keys)[..., None], self.loss, rounds), 0, rounds)
+
+
+def _tallies(heard: Transcript) -> list[Batch]:
+    return [heard.claims, heard.claimant, heard.denials, heard.denier]
 
 
 def lost(keys: Array, loss: float, round: Batch) -> Array:

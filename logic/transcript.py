@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logic.answers import UNKNOWN, YES, Array, Batch
+from logic.answers import NO, UNKNOWN, YES, Array, Batch
 
 NEVER = np.iinfo(np.int16).max
 """A round later than any that is played."""
@@ -78,6 +78,16 @@ class Transcript:
     def claimant(self) -> Batch:
         """The seat of one child who has said yes, if any has."""
         return plain((self.answers == YES).argmax(axis=-1))
+
+    @cached_property
+    def denials(self) -> Batch:
+        """How many children have been heard to say no."""
+        return plain((self.answers == NO).sum(axis=-1, dtype=np.int16))
+
+    @cached_property
+    def denier(self) -> Batch:
+        """The seat of one child who has said no, if any has."""
+        return plain((self.answers == NO).argmax(axis=-1))
 
     @cached_property
     def quiet(self) -> Batch:

@@ -61,6 +61,12 @@ class View:
         own_claim = self.heard.claimant == self.seat
         return self.heard.claims > own_claim
 
+    @property
+    def another_denies(self) -> Batch:
+        """(...) whether it has heard a no that is not its own."""
+        own_denial = self.heard.denier == self.seat
+        return self.heard.denials > own_denial
+
     def seeing(self, observed: Batch) -> "View":
         """This view with other foreheads, or other values shown."""
         shown = np.broadcast_to(np.array(observed, self.observed.dtype), self.observed.shape)

@@ -78,7 +78,7 @@ def test_the_shortcut_for_loss_equals_the_inbox_written_out(mind, seed):
     assert short.rounds == long.rounds
     for round in range(1, len(short.rounds) + 1):
         one, other = (game.view(2, round).heard for game in (short, long))
-        for name in "answers", "since", "unknown_until", "missed", "claims", "quiet":
+        for name in "answers", "since", "unknown_until", "missed", "claims", "denials", "quiet":
             assert np.array_equal(getattr(one, name), getattr(other, name)), name
 
 
