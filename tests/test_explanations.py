@@ -62,6 +62,8 @@ def test_the_claims_experiment(tmp_path):
         2**n - 1 for n in range(3, 11)
     ]
     assert value["hidden", "general", 10] < 12
+    for baseline in "linear model", "one hidden unit":
+        assert [value["verified", baseline, n] for n in range(3, 11)] == [1] * 8
     assert (
         value["kept", "rehearsing everything", 31] > 0.95 > 0.7 > value["kept", "no rehearsal", 31]
     )

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from learners.lessons import Lessons, Schedule, Situations, Syllabus
+from learners.mappings import PaperMapping
 from learners.networks import HIDDEN, Networks
 from learners.programs.compiler import CompiledProgram
 from learners.programs.mapping import ProgramMapping
 from learners.progress import Progress, quietly
 from learners.teachers.random import SCHEDULE, draw_lessons
-from learners.teachers.tutor import Tutor
+from learners.teachers.tutor import NotVerified, Tutor
 from learners.training import child_keys, train_class
 from learners.verification import wrong_answers
 from logic.answers import NO, UNKNOWN, YES, Array
@@ -60,6 +61,7 @@ def claims(
     """One row for each `study`, `arm` and `x`, with the mean `value` and its 95% interval.
 
     hidden, weights: the size of each kind of network for Table 1, against children.
+    verified: the share of children whom the tutor verifies with a far smaller learner.
     kept: the share of earlier rules still answered rightly, against rules taught so far.
     guessed: the share of rules answered rightly though left out of the lessons, against children.
     background: error against random lessons, starting with half of the rules compiled or none.
@@ -67,7 +69,13 @@ def claims(
     runs = whole("runs", runs, 2, 1000)
     with workspace(Request("claims", {"runs": runs}, seed), Output.of(out, format, force)) as space:
         keys = child_keys(space.seed, np.arange(runs))
-        studies = [_sizes(space.seed), _kept(keys), _guessed(keys), _background(keys)]
+        studies = [
+            _sizes(space.seed),
+            _baselines(space.seed),
+            _kept(keys),
+            _guessed(keys),
+            _background(keys),
+        ]
         found = run_all(space, _rows, studies, Workers(1), progress, may_fail=False)
         table = pd.DataFrame([row for study in found for row in study["rows"]])
         table.attrs = {"seed": space.seed, "runs": runs}
@@ -130,6 +138,28 @@ def _sizes(seed: int) -> Findings:
         for arm, each in arms.items():
             yield "hidden", arm, children, [len(layers[1]) for layers in each]
             yield "weights", arm, children, [sum(map(np.count_nonzero, layers)) for layers in each]
+
+
+def _baselines(seed: int) -> Findings:
+    """The control for the first claim: with the paper's inputs, will any learner do?"""
+    from sklearn.linear_model import LinearRegression  # Slow to import, and only this needs it.
+
+    arms: dict[str, dict[str, Any]] = {
+        "linear model": {"learner": LinearRegression()},
+        "one hidden unit": {"hidden": 1},
+    }
+    for children in SIZES:
+        for arm, learner in arms.items():
+            try:
+                trained = train_class(
+                    MuddyChildren(children), PaperMapping(), Tutor(), seed, **learner
+                )
+            except NotVerified:
+                yield "verified", arm, children, [False]
+                continue
+            yield "verified", arm, children, trained.verified_children
+            if "learner" in learner:
+                yield "weights", arm, children, [trained.learner(1).coef_.size + 1]
 
 
 def _kept(keys: Array) -> Findings:
