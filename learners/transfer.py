@@ -40,7 +40,8 @@ def seated_in(trained: TrainedClass, puzzle: Puzzle) -> TrainedClass:
             raise BadInput(f"the {mapping.name} mapping fits one size only")
     except BadInput as obstacle:
         raise BadInput(
-            f"The class was trained for {origin.puzzle}, and cannot play with {puzzle}: {obstacle}."
+            f"The class was trained for {origin.puzzle}, and does not fit {puzzle}: "
+            f"{obstacle}. Train a class for this puzzle."
         ) from None
     mapping.check(puzzle)
     if mapping.width(puzzle) != mapping.width(origin.puzzle):
@@ -69,7 +70,11 @@ def seated_in(trained: TrainedClass, puzzle: Puzzle) -> TrainedClass:
 
 
 def _check_only_size_differs(old: Puzzle, new: Puzzle) -> None:
-    if not (isinstance(old, MuddyChildren) and old.symmetric and new.symmetric):
+    if not (isinstance(old, MuddyChildren) and isinstance(new, MuddyChildren)):
+        raise BadInput("only muddy children can move to another puzzle")
+    if old.children == new.children:
+        raise BadInput("the two differ in what is announced, seen or heard, or in their turns")
+    if not (old.symmetric and new.symmetric):
         raise BadInput("another size needs children who all see and hear each other, with no turns")
     if MuddyChildren(new.children, announcements=old.announcements) != new:
         raise BadInput("only the number of children may differ")
@@ -84,7 +89,7 @@ def as_counting(mapping: Mapping, learners: Population) -> tuple[Mapping, Popula
     if type(mapping) is not PaperMapping:
         return mapping, learners
     networks = learners.stacked() if isinstance(learners, Estimators) else learners
-    instead = "(the count mapping or the occam teacher would do)"
+    instead = "(the count mapping and the occam teacher avoid that)"
     if not isinstance(networks, Networks):
         raise BadInput(f"these learners have an input for each forehead {instead}")
     foreheads = networks.first[:, :-3]

@@ -1,6 +1,7 @@
 """The teacher that keeps the simplest network that fits."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -52,13 +53,13 @@ class OccamTeacher(Teacher):
             )
         mapping.check_listed(puzzle)
 
+    def check_learner(self, learner: Any) -> None:
+        raise _another_learner()
+
     def teach(self, course: Course) -> Array:
         networks = course.learners
         if not isinstance(networks, Networks):
-            raise BadInput(
-                "The occam teacher simplifies a network's weights, so it cannot teach another "
-                "learner. Use the tutor."
-            )
+            raise _another_learner()
         if networks.bias.shape[1] > 1:
             raise BadInput("The occam teacher teaches one conclusion only. Use the tutor.")
         if (weights := _weights(networks, int(networks.hidden.max()))) > MOST_WEIGHTS:
@@ -76,11 +77,18 @@ class OccamTeacher(Teacher):
                 who = f"child {learner + 1}" if course.playground else "these situations"
                 raise NotVerified(
                     f"The occam teacher found no simple network for {who}. "
-                    "Use the tutor, which also learns what has no short rule."
+                    "Try more hidden units, or the tutor, which also learns what has no short rule."
                 )
             taught[learner] = lessons
             course.progress(learner + 1, len(taught))
         return taught
+
+
+def _another_learner() -> BadInput:
+    return BadInput(
+        "The occam teacher simplifies a network's weights, so it cannot teach another learner. "
+        "Leave out learner, or use the tutor."
+    )
 
 
 def _weights(networks: Networks, hidden: int) -> int:

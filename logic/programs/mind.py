@@ -11,6 +11,7 @@ import numpy as np
 from logic.answers import NO, YES, Array, Batch
 from logic.errors import BadInput
 from logic.mind import Mind
+from logic.muddy import MuddyChildren
 from logic.programs.interpreter import Engine
 from logic.programs.program import Atom, Program
 from logic.puzzle import Puzzle
@@ -62,6 +63,8 @@ class ProgramMind(Mind):
 
     def check(self, puzzle: Puzzle) -> None:
         program, children = self.program, puzzle.children
+        if not isinstance(puzzle, MuddyChildren):
+            raise BadInput("A rule file is about muddy children. Leave out rules or puzzle.")
         if OWN not in program.derived:
             raise BadInput(
                 f"{program.source} never concludes K1 p1 or K1 ~p1, so no child can answer."

@@ -83,9 +83,16 @@ def _explained(found: "Explanation") -> Iterator[Any]:
     yield from (f"  {rule}" for rule in found.rules[:MOST_ROWS])
     if len(found.rules) > MOST_ROWS:
         yield f"  and {len(found.rules) - MOST_ROWS:,} more rules, which --json lists"
-    if not found.wrong:
+    if found.wrong:
+        yield from _departures(found)
+    else:
         yield "That is the correct answer in every one."
-        return
+    if found.units:
+        yield "Its hidden units, apart from any that are unused:"
+        yield from (f"  {unit}" for unit in found.units)
+
+
+def _departures(found: "Explanation") -> Iterator[Any]:
     yield f"It departs from logic in {found.wrong:,} of them, simplest first:"
     rows = [
         [_inputs_in_words(one["inputs"]), one["said"], one["required"]]
