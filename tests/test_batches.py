@@ -18,7 +18,7 @@ DICE += "Ann is asked y\nBob is asked x = y\n"
         {"children": 4, "lessons": 12, "slip": 0.1, "loss": 0.1, "misread": 0.1},
         {"children": 3, "mind": "exact", "turns": "1-3", "hearing": "ring"},
         {"children": 3, "teacher": "practice"},
-        {"puzzle": DICE, "mind": "exact", "slip": 0.2},
+        {"puzzle": DICE, "slip": 0.2},
     ],
     ids=["accidents", "turns", "practice", "file"],
 )
@@ -96,9 +96,11 @@ def test_a_plans_files_are_found_beside_it_and_known_by_their_contents(tmp_path,
         sweep(plan, out=tmp_path / "out")
 
 
-def test_the_curve_honours_channels_and_thresholds():
+def test_the_curve_honours_the_other_settings():
     def last(**settings):
         return curve(lessons=150, points=2, runs=10, seed=0, **settings).iloc[-1]
 
     assert last().solved > 0.9 > 0.6 > last(loss=0.5).solved
+    assert last(puzzle=DICE).solved == 1
+    assert last(mapping="memory").solved > 0.5
     assert last(thresholds="0.01,0.99").error > last().error

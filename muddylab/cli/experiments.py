@@ -120,6 +120,7 @@ def sweep(
     with progress_bar("Running") as progress:
         from muddylab.experiments.summary import summarise
         from muddylab.experiments.sweep import sweep
+        from muddylab.plots.names import with_short_names
 
         runs = sweep(plan, progress=progress, **options)
     summary, varied = summarise(runs), runs.attrs["varied"]
@@ -131,7 +132,7 @@ def sweep(
             [
                 [*(number(row[name]) for name in varied), with_interval(row, "solved")]
                 + [percent(row.get(name)) for name in ("textbook", "knew", "wrong", "error")]
-                for row in summary.to_dict("records")
+                for row in with_short_names(summary, varied).to_dict("records")
             ],
         )
         if refused := runs.attrs["refused"]:

@@ -27,11 +27,9 @@ def percent(share: Any) -> str:
 def number(value: Any) -> str:
     if blank(value):
         return "-"
-    return (
-        f"{value:,.1f}".removesuffix(".0")
-        if isinstance(value, float) and value >= 1
-        else str(value)
-    )
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:,.1f}".removesuffix(".0") if value >= 1 else f"{value:g}"
 
 
 def with_interval(row: Any, name: str) -> str:

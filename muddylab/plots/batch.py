@@ -14,12 +14,13 @@ def draw_games(table: pd.DataFrame) -> Figure:
     figure, (rates, lengths) = panels(f"{len(table):,} games of one class", columns=2)
     x, values = _grouping(table)
     groups = table.groupby(values)
+    sampled = table.attrs.get("intervals") != {}  # Not so for every deal, or a class that learns.
     for index, name in enumerate(name for name in ("solved", "textbook", "knew") if name in table):
         share = groups[name].mean().astype(float)
-        band = None if name == "knew" or table.attrs.get("exact") else wilson(share, groups.size())
+        band = wilson(share, groups.size()) if sampled and name != "knew" else None
         line(rates, index, share.index, share, name, band)
     ticks_at(rates, values)
-    label(rates, x, "share", "Outcomes (95% intervals)", percent=True)
+    label(rates, x, "share", "Outcomes (95% intervals)" if sampled else "Outcomes", percent=True)
     shares = table["rounds"].value_counts(normalize=True)
     lengths.bar(shares.index, shares, color="#777777")
     ticks_at(lengths, shares.index, may_be_logarithmic=False)

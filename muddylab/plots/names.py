@@ -33,6 +33,16 @@ def short_names(values: Iterable[str]) -> dict[str, str]:
     }
 
 
+def with_short_names(table: pd.DataFrame, settings: Iterable[str]) -> pd.DataFrame:
+    """A copy of the table in which those settings' values, unless numbers, have short names."""
+    table = table.copy()
+    for name in settings:
+        if table[name].dtype.kind not in "iuf":
+            texts = table[name].astype("string")
+            table[name] = texts.map(short_names(texts.dropna().unique()))
+    return table
+
+
 def arms_of(summary: pd.DataFrame, study: str) -> dict[str, pd.DataFrame]:
     """The lines of one of `scale`'s studies, by short names, less those possible at no size."""
     rows = summary[summary["study"] == study]

@@ -4,9 +4,10 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
 
 from muddylab.experiments.summary import ERRORS, GAME_RATES
-from muddylab.plots.names import short_names
+from muddylab.plots.names import with_short_names
 from muddylab.plots.style import COLOURS, MARKERS, label, line, panels, plain, ticks_at
 
 MOST_PANELS = 12
@@ -31,11 +32,7 @@ def draw_sweep(summary: pd.DataFrame, measure: str) -> Figure:
     settings = list(summary.columns[: summary.columns.get_loc("runs")])
     varied = [name for name in settings if summary[name].nunique(dropna=False) > 1] or settings[:1]
     varied.sort(key=[*summary.attrs.get("varied", []), *settings].index)
-    summary = summary.copy()
-    for name in varied:
-        if summary[name].dtype.kind not in "iuf":
-            texts = summary[name].astype("string")
-            summary[name] = texts.map(short_names(texts.dropna().unique()))
+    summary = with_short_names(summary, varied)
     x = next((name for name in varied if summary[name].dtype.kind in "iuf"), varied[0])
     rest = [name for name in varied if name != x]
     few = len(summary[rest].drop_duplicates()) <= len(COLOURS)
@@ -52,7 +49,9 @@ def draw_sweep(summary: pd.DataFrame, measure: str) -> Figure:
         series = part.groupby(lines, dropna=False, sort=False) if lines else [((), part)]
         for key, rows in series:
             name = _values(key)
-            _series(panel, list(styles or [name]).index(name), rows, x, measure, name or "default")
+            index, count = list(styles or [name]).index(name), max(1, len(styles))
+            shift = min(9, 40 / count) * (index - (count - 1) / 2)
+            _series(panel, index, rows, x, measure, name or "default", shift)
         if summary[x].dtype.kind in "iuf":
             ticks_at(panel, summary[x].dropna())
         elif summary[x].dropna().drop_duplicates().str.len().sum() > 60 / columns:
@@ -87,18 +86,24 @@ def _one_legend(figure: Figure, axes: list[Axes], title: str) -> None:
         )
 
 
-def _series(axes: Axes, index: int, rows: pd.DataFrame, x: str, measure: str, name: str) -> None:
+def _series(
+    axes: Axes, index: int, rows: pd.DataFrame, x: str, measure: str, name: str, shift: float
+) -> None:
+    """One line. Over named values it is `shift` points aside, so that it hides no other."""
     rows = rows[rows[measure].notna()]
     colour = COLOURS[index % len(COLOURS)]
     if rows.empty:
         return
     if rows[x].dtype.kind not in "iuf":
         errors = (rows[[f"{measure}_low", f"{measure}_high"]].T - rows[measure]).abs().fillna(0)
-        places = ["default" if pd.isna(value) else plain(value) for value in rows[x]]
+        places = [plain("default" if pd.isna(value) else value) for value in rows[x]]
+        aside = ScaledTranslation(shift / 72, 0, axes.figure.dpi_scale_trans)
         marker = MARKERS[index % len(MARKERS)]
-        axes.errorbar(
+        bars = axes.errorbar(
             places, rows[measure], errors, fmt=marker, c=colour, capsize=4, label=plain(name)
         )
+        for part in bars.get_children():
+            part.set_transform(axes.transData + aside)
         axes.margins(x=0.15)
     elif rows[x].isna().all():  # The setting along x does not apply to this line.
         axes.axhline(rows[measure].iloc[0], color=colour, linestyle=":", label=plain(name))
