@@ -61,7 +61,8 @@ class Branching(Reasoner):
     """Games share their moments for as long as the answers that everyone hears are the same.
 
     Attributes:
-        steps_left: how many more new moments it may work out. There is no limit by default.
+        steps_left: how many more new moments, or inboxes with gaps, it may work out.
+            There is no limit by default.
     """
 
     def __init__(self, puzzle: Puzzle, told: Told) -> None:
@@ -133,7 +134,7 @@ class Branching(Reasoner):
         if hears_all(view) and isinstance(self.puzzle, MuddyChildren):
             could = self._looked_up(viewers)
         else:
-            self._step(len(viewers.seats) / 4)
+            self._step(len(viewers.seats))
             could = np.ones((2, len(viewers.seats)), bool)
             for seat, some in viewers.by_seat():
                 for one in some:

@@ -17,6 +17,8 @@ from logic.worlds.limits import TooLarge
 
 _WORLDS_A_STEP = 300
 """Listing this many worlds costs about half as much as one step through decision diagrams."""
+_BULKY_FROM = 18
+"""From this many children a list takes 0.5 to 2 GB, so the diagrams get ten times the steps."""
 
 T = TypeVar("T")
 
@@ -34,6 +36,8 @@ class Switching(Reasoner):
 
         branching = Branching(self.puzzle, self.puzzle.told)
         branching.steps_left = 20 + 2**self.puzzle.children // _WORLDS_A_STEP
+        if self.puzzle.children >= _BULKY_FROM:
+            branching.steps_left *= 10
         return branching
 
     @cached_property
