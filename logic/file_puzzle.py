@@ -84,7 +84,9 @@ class FilePuzzle(Puzzle):
         return settings
 
     def __str__(self) -> str:
-        parts = [self.title, "1 agent" if self.children == 1 else f"{self.children} agents"]
+        parts = [self.title]
+        if self.children:
+            parts.append("1 agent" if self.children == 1 else f"{self.children} agents")
         if self.hears is not None:
             parts.append("limited hearing")
         if self.turns is not None:

@@ -13,13 +13,16 @@ from logic.formulas.statements import Announce, Check, Sees, Statement
 from logic.formulas.tree import Formula, Kind, Variable
 from logic.story import Story
 from logic.worlds.base import Value, Worlds
-from logic.worlds.limits import Effort, NoWorldLeft, within_memory
+from logic.worlds.limits import Effort, NoWorldLeft, TooLarge, within_memory
 from logic.worlds.listed import ListedWorlds
 from logic.worlds.opening import list_opening
 
 LISTED_UP_TO = 16
-"""With more declarations than this, each of few values, decision diagrams are the cheaper."""
-FEW_VALUES = 256
+"""With more declarations than this, decision diagrams are the cheaper."""
+MOST_VALUES = 512
+"""The largest range that decision diagrams take."""
+FEW_VALUES = 32
+"""A few variables with ranges up to this go to decision diagrams if they cannot be listed."""
 MAX_SHOWN = 1000
 """The most claims about knowledge that a story may show to its agents."""
 
@@ -77,23 +80,28 @@ def _column(rows: Array, variable: Variable) -> Array:
     return np.asarray(rows[..., variable.index], bool if variable.kind is Kind.TRUTH else np.int64)
 
 
-def suits_diagrams(story: Story) -> bool:
+def _start(story: Story, diagrams: bool | None, effort: Effort) -> tuple[Worlds, list[int]]:
+    """The first worlds, and the count after each of the steps that they already take in."""
     sizes = [declaration.size for declaration in story.declarations]
-    return len(sizes) > LISTED_UP_TO and max(sizes) <= FEW_VALUES
+    many = len(sizes) > LISTED_UP_TO
+    may_choose = diagrams is None and max(sizes) <= (MOST_VALUES if many else FEW_VALUES)
+    if not (diagrams or (may_choose and many)):
+        try:
+            return list_opening(story, effort)
+        except TooLarge:
+            if not may_choose:
+                raise
+            effort.spent = 0
+    from logic.worlds.diagrams import DiagramWorlds
+
+    return DiagramWorlds.of(story), []
 
 
 @within_memory()
 def tell(story: Story, diagrams: bool | None = None) -> Told:
     """Run a story, over decision diagrams or listed worlds; by default, whichever suits it."""
     effort = Effort()
-    worlds: Worlds
-    counted: list[int]
-    if suits_diagrams(story) if diagrams is None else diagrams:
-        from logic.worlds.diagrams import DiagramWorlds
-
-        worlds, counted = DiagramWorlds.of(story), []
-    else:
-        worlds, counted = list_opening(story, effort)
+    worlds, counted = _start(story, diagrams, effort)
 
     # Every variable is there from the start. One that is declared later changes nothing but the
     # number of worlds until then, so the numbers are divided by its share.

@@ -1,7 +1,7 @@
 """Reading formulas and puzzle files: how they are read, what is refused, and the limits."""
 
 import re
-from math import gcd, lcm
+from math import comb, gcd, lcm
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ from logic.formulas.arithmetic import calculate
 from logic.formulas.parser import parse_formula
 from logic.knowledge import Knowledge
 from logic.muddy import MuddyChildren
-from muddylab import ask, solve
+from muddylab import ask, play, solve
 from tests.test_reasoners import FORMULAS, muddy_formulas
 
 HEAD = "agents Ann, Ben\nx, y in 0..3\nhat in red, white\n"
@@ -215,3 +215,15 @@ def test_any_text_is_a_formula_or_is_refused_with_its_place(text):
     except BadInput as refusal:
         worlds, error = 0, str(refusal)
     assert worlds == 3 or re.match(r"formula, line \d+, column \d+: \S", error)
+
+
+def test_digits_that_are_too_many_to_list_go_to_decision_diagrams():
+    solution = solve("a, b, c, d, e, f, g, h in 0..9\ngiven a + b + c + d + e + f + g + h = 9")
+    assert solution.worlds == len(solution.puzzle.every_deal()) == comb(16, 7)
+    assert all(sum(one.values()) == 9 for one in solution.solutions)
+
+
+def test_diagrams_past_their_limit_are_refused(monkeypatch):
+    monkeypatch.setattr("logic.worlds.bits.MAX_NODES", 2000)
+    with pytest.raises(BadInput, match="decision diagrams pass the limit"):
+        play(40, hearing="ring", mind="exact", seed=0)

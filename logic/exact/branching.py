@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import wraps
+from threading import Lock
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -44,14 +46,12 @@ def _within_limits(
 
     @wraps(method)
     def limited(self: "Branching", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if self.moments:
-            try:
-                return method(self, *args, **kwargs)
-            except MemoryError:
-                pass
-            self.forget()
-            self.worlds.bits.manager.gc()
-        with within_memory():
+        with self.lock, within_memory():
+            if self.moments:
+                with suppress(MemoryError):
+                    return method(self, *args, **kwargs)
+                self.forget()
+                self.worlds.bits.collect()
             return method(self, *args, **kwargs)
 
     return limited
@@ -70,6 +70,7 @@ class Branching(Reasoner):
         self.worlds = cast(DiagramWorlds, told.worlds)
         self.public = puzzle.hearing.all(axis=0)
         self.steps_left = np.inf
+        self.lock = Lock()  # The page's visitors share one reasoner for each puzzle.
         self.forget()
 
     def _step(self, steps: float = 1) -> None:

@@ -114,14 +114,17 @@ class Bits:
         return np.stack(columns, axis=1)
 
     def tidy(self) -> None:
-        """Free the nodes that are no longer used, and give up if too many still are."""
-        if self.manager.approx_num_inner_nodes() > self._collect_at:
-            self.copies.clear()
-            self.manager.gc()
-            in_use = self.manager.num_inner_nodes()
-            if in_use > MAX_NODES:
-                raise MemoryError
-            self._collect_at = in_use // 2 + MAX_NODES
+        """Collect unused nodes when there are many, and give up if too many are still in use."""
+        if self.manager.approx_num_inner_nodes() > self._collect_at and self.collect() > MAX_NODES:
+            raise MemoryError
+
+    def collect(self) -> int:
+        """Free the nodes that are no longer used, and return how many are left."""
+        self.copies.clear()
+        self.manager.gc()
+        in_use = self.manager.num_inner_nodes()
+        self._collect_at = min(in_use, MAX_NODES) // 2 + MAX_NODES
+        return in_use
 
 
 def _index(declaration: Declaration) -> RowIndex:

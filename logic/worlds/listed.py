@@ -65,10 +65,10 @@ class ListedWorlds(ArrayWorlds):
         # Each world is joined to one chosen world of its class, for each agent.
         worlds = np.arange(self.shape[0])
         parts = worlds
-        for seat in seats:
-            chosen = np.empty(self.classes[seat].max(initial=-1) + 1, np.intp)
-            chosen[self.classes[seat]] = parts
-            parts = components(len(worlds), parts, chosen[self.classes[seat]])[parts]
+        for classes in {id(self.classes[seat]): self.classes[seat] for seat in seats}.values():
+            chosen = np.empty(classes.max(initial=-1) + 1, np.intp)
+            chosen[classes] = parts
+            parts = components(len(worlds), parts, chosen[classes])[parts]
         return same_within(parts, map(self.spread, values))
 
     def keep(self, truth: Value) -> "ListedWorlds":

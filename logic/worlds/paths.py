@@ -98,6 +98,5 @@ class Points:
             variables = range(0, 2 * bits.shape[1], 2)
             worlds = (zip(variables, world, strict=True) for world in bits.tolist())
             return np.fromiter(map(diagram.eval, worlds), bool, len(bits))
-        if diagram not in self.copies:
-            self.copies[diagram] = Paths(diagram, bits.shape[1])
-        return np.asarray(self.copies[diagram].holds(bits))
+        paths = self.copies[diagram] = self.copies.get(diagram) or Paths(diagram, bits.shape[1])
+        return paths.holds(bits)
