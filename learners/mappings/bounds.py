@@ -11,7 +11,6 @@ from learners.mappings.base import Mapping, columns
 from logic.answers import NO, UNKNOWN, YES, Batch
 from logic.errors import BadInput
 from logic.puzzle import Puzzle
-from logic.transcript import plain
 from logic.view import View
 
 
@@ -46,15 +45,13 @@ class BoundsMapping(Mapping):
         return Bounds(view.full(fewest), view.full(most), view.full(False), view.full(False))
 
     def remember(self, view: View, memory: Bounds) -> Bounds:
-        said_no = view.heard.answers == NO
-        denials, denier = plain(said_no.sum(axis=-1)), plain(said_no.argmax(axis=-1))
-        silence = view.heard.quiet & (denials == 0)
+        silence = view.heard.quiet & (view.heard.denials == 0)
         # "At least 0" and "at most everyone" tell nobody anything, so silence does not move them.
         return Bounds(
             memory.at_least + (silence & (memory.at_least > 0)),
             memory.at_most - (silence & (memory.at_most < view.puzzle.children)),
             view.another_claims,
-            denials > (denier == view.seat),
+            view.another_denies,
         )
 
     def inputs(self, view: View, memory: Bounds) -> Batch:
@@ -97,4 +94,4 @@ def _syllabus(children: int, bounds: tuple[int, int]) -> Syllabus:
         at_least, at_most = at_least + rises, at_most - falls
     rows = np.concatenate([np.column_stack(part).astype(np.int16) for part in parts[::-1]])
     situations = Situations(rows[:, :-1].astype(float), rows[:, -1:].astype(np.int8))
-    return Syllabus(situations)
+    return Syllabus(situations, short_rule=True)
