@@ -7,7 +7,8 @@ from typing import Any
 from logic.errors import BadInput
 from logic.formulas.statements import Announce
 from logic.formulas.statements import Sees as Looks
-from logic.puzzle import Puzzle, Sees, tidy_table
+from logic.puzzle import Puzzle
+from logic.relations import Sees, tidy_table
 from logic.story import read_story
 from logic.telling import Told, tell
 

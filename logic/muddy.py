@@ -17,16 +17,8 @@ from logic.formulas.statements import Announce
 from logic.formulas.statements import Sees as Looks
 from logic.formulas.tree import Bound, Kind, Variable, Who, children_named
 from logic.numbering import Numbers, numbers_of, parse_children
-from logic.puzzle import (
-    MAX_CHILDREN,
-    MAX_LISTED,
-    Puzzle,
-    Sees,
-    check_listable,
-    matrix_of,
-    tidy_table,
-    unpack,
-)
+from logic.puzzle import MAX_CHILDREN, MAX_LISTED, Puzzle, check_listable, unpack
+from logic.relations import Sees, matrix_of, tidy_table
 from logic.story import Declaration, Step, Story
 from logic.telling import Told, tell
 from logic.worlds.counted import CountedWorlds

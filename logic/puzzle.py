@@ -13,6 +13,8 @@ from logic.errors import BadInput
 from logic.formulas.checking import Vocabulary
 from logic.formulas.tree import Formula, Kind, Variable
 from logic.numbering import Numbers
+from logic.relations import Sees as Sees
+from logic.relations import by_child, matrix_of
 from logic.telling import Told
 from logic.world_text import Setting, pick_world
 from logic.worlds.base import Worlds
@@ -23,9 +25,6 @@ MAX_SHAPED = 300
 """The most children in a puzzle where it matters which of them are muddy, and not only how many."""
 MAX_LISTED = 20
 """The most children whose possible worlds are listed one by one."""
-
-Sees = tuple[tuple[int, ...], ...]
-"""For each child in order, the numbers of the children it sees, or of those it hears."""
 
 
 class Puzzle(ABC):
@@ -254,35 +253,6 @@ class Puzzle(ABC):
 
     def _refuse(self, what: str) -> NoReturn:
         raise BadInput(f"{what} is for muddy children, and does not fit a puzzle file.")
-
-
-def matrix_of(others: Sees | None, children: int) -> Array:
-    """(n, n) booleans from a table of who sees or hears whom, in which None means all others."""
-    if others is None:
-        return ~np.eye(children, dtype=bool)
-    matrix = np.zeros((children, children), bool)
-    for row, numbers in zip(matrix, others, strict=True):
-        row[np.array(numbers, int) - 1] = True
-    return matrix
-
-
-def tidy_table(others: Sees | None, children: int, what: str) -> Sees | None:
-    """A table of who sees or hears whom in its one form: sorted, and None if it leaves none out."""
-    if others is None:
-        return None
-    rows = tuple(tuple(sorted(set(row))) for row in others)
-    numbers = set(range(1, children + 1))
-    if len(rows) != children or any(
-        n in row or set(row) - numbers for n, row in enumerate(rows, 1)
-    ):
-        raise BadInput(f"{what} must list, for each of the {children} agents, some of the others.")
-    return None if all(len(row) == children - 1 for row in rows) else rows
-
-
-def by_child(others: Sees | None) -> dict[str, list[int]] | None:
-    if others is None:
-        return None
-    return {str(child): list(row) for child, row in enumerate(others, 1)}
 
 
 def check_listable(children: int) -> None:

@@ -53,7 +53,7 @@ class Switching(Reasoner):
         return question(self.listing)
 
     def textbook(self, worlds: Array) -> Games:
-        self.lists |= prod(worlds.shape[:-1]) >= 2**self.puzzle.children
+        self.lists |= 2 * prod(worlds.shape[:-1]) >= 2**self.puzzle.children
         return self._ask(lambda exact: exact.textbook(worlds))
 
     def possible(self, view: View) -> tuple[Array, Array]:

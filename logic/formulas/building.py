@@ -113,7 +113,7 @@ class Build(Transformer[Token, Any]):
         return _shallow(tree.After(announced, then, place=_at(word)))
 
     def quantified(self, word: Token) -> tuple[Who, Place]:
-        return Who(word.lower()), _at(word)
+        return Who(word.type.lower()), _at(word)
 
     def each(self, *names: Name) -> tuple[Who, Place]:
         return Who("each", names), names[0].place

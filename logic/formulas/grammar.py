@@ -73,9 +73,9 @@ TIMES: "*" | "//" | "%"
 AFTER: "after"i
 TRUE: "true"i
 FALSE: "false"i
-EVERYONE: "everyone"i
-SOMEONE: "someone"i
-NOBODY: "nobody"i
+EVERYONE.2: /every(one|body)\b/i
+SOMEONE.2: /some(one|body)\b/i
+NOBODY.2: /no(body|[\s-]one)\b/i
 COMMONLY: "commonly"i
 JOINTLY: "jointly"i
 

@@ -106,6 +106,10 @@ def _unexpected(error: UnexpectedToken, text: str) -> BadInput:
         found, place = f"unexpected {str(token)[:40]!r}", place_of(token.line, token.column)
     if before and before[0].type == "BOUND":
         return place.error(f'{found}. Write "at least K", "at most K" or "exactly K".')
+    if token.type in ("KNOWS", "KNOW") and "AND" in accepted:
+        return place.error(f'{found}. Before a claim, write "knows that" or "knows whether".')
+    if token.lower() in ("does", "do"):
+        return place.error(f'{found}. To say that Ann does not know x, write "not Ann knows x".')
     wanted = [words for name, words in _EXPECTED.items() if name in accepted]
     if "GIVEN" in accepted:
         wanted = ["a statement"]

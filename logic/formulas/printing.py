@@ -25,7 +25,7 @@ def written(formula: Formula) -> str:
     return "muddy"
 
 
-def written_who(who: Who) -> str:
+def _who(who: Who) -> str:
     names = [name.text for name in who.names]
     if len(names) > 1:
         return "{" + ", ".join(names) + "}"
@@ -34,7 +34,7 @@ def written_who(who: Who) -> str:
 
 def _knowledge(claim: Knows) -> str:
     verb = "know" if len(claim.who.names) > 1 else "knows"
-    knower = " ".join(filter(None, [written_who(claim.who), claim.together, verb]))
+    knower = " ".join(filter(None, [_who(claim.who), claim.together, verb]))
     first = claim.about[0]
     if len(claim.about) > 1:
         return f"{knower} ({', '.join(map(written, claim.about))})"
