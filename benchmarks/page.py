@@ -3,10 +3,8 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from statistics import median
 
@@ -63,25 +61,8 @@ def _our_steps(browser, children):
 
 
 def _stock_steps(browser, children):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    options = (
-        "--host",
-        "127.0.0.1",
-        "--port",
-        port,
-        "--production",
-        "--no-open",
-        "--no-check-version",
-    )
-    env = {"CHILDREN": str(children), "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false"}
-    with _running("solara", "run", "benchmarks.stock_page", *options, **env):
-        for _ in range(600):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        return _steps(browser, f"http://127.0.0.1:{port}", _STOCK, children)
+    with _running("benchmarks.stock_page", CHILDREN=str(children)) as server:
+        return _steps(browser, server.stdout.readline().decode().strip(), _STOCK, children)
 
 
 def redraws():

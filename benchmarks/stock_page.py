@@ -1,14 +1,17 @@
 """A stock SolaraViz page over the same classroom, with one matplotlib figure of the children."""
 
 import os
+import socket
 
 import numpy as np
 import solara
+import uvicorn
 from matplotlib.figure import Figure
 from mesa.visualization import SolaraViz
 from mesa.visualization.utils import update_counter
 
 from muddylab import Classroom
+from muddylab.web.site import site
 
 
 class Room(Classroom):
@@ -31,3 +34,11 @@ def Children(room):
 @solara.component
 def Page():
     SolaraViz(solara.use_memo(Room, []), components=[Children])
+
+
+if __name__ == "__main__":
+    # The same server as ours, so that only the pages differ and the assets stay read-only.
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        config = uvicorn.Config(site("127.0.0.1", "benchmarks.stock_page"), log_level="warning")
+        print(f"http://127.0.0.1:{listening.getsockname()[1]}", flush=True)
+        uvicorn.Server(config).run([listening])

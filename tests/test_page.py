@@ -183,7 +183,7 @@ def test_reload_and_the_browsers_back_return_to_the_game(page):
     at_round(page, 0)
     step(page, 1)
     press(page, "Inspect Child 4")
-    settle(page)
+    expect(page).to_have_url(re.compile("child=4"))
     before = page.locator(".board").inner_text()
     page.reload()
     expect(page.locator(".board")).to_have_text(before, use_inner_text=True)
@@ -199,6 +199,7 @@ def test_a_tab_finds_its_game_again_when_the_server_is_restarted(browser):
         with served("--port", 0, "--mind", "rules") as address:
             page = browsing.enter_context(tab(browser, address, may_disconnect=True))
             step(page, 1)
+            expect(page).to_have_url(re.compile("round=1"))
             before = page.locator(".board").inner_text()
             page.evaluate("window.notYetReloaded = true")
         with served("--port", address.rpartition(":")[2], "--mind", "exact", "--children", 3):

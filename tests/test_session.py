@@ -13,6 +13,7 @@ from logic.mind import Mind
 from muddylab import BadInput, play
 from muddylab.web.address import CHOICES, TABS
 from muddylab.web.board import board
+from muddylab.web.notebook import show
 from muddylab.web.opening import Opening
 from muddylab.web.scenes import scene_of, scenes
 from muddylab.web.session import Session
@@ -104,8 +105,12 @@ def test_the_inspector_and_the_worlds_show_one_moment():
 
 
 def test_the_graph_of_three_children_is_the_cube_less_a_corner():
-    assert board(opened("children=3&announce=none")).count('class="edge') == 12
-    assert board(opened("children=3")).count('class="edge') == 9
+    def edges_by_child(address):
+        paths = re.findall(r'd="([^"]*)"[^>]*class="edge', board(opened(address)))
+        return [path.count("M") for path in paths]
+
+    assert edges_by_child("children=3&announce=none") == [4, 4, 4]
+    assert edges_by_child("children=3") == [3, 3, 3]
 
 
 def test_a_formula_lights_its_worlds_and_the_ladder_shows_what_is_announced():
@@ -283,6 +288,16 @@ def test_a_users_own_mind_can_be_shown():
     session = opened(opening=Opening(children=3, mind=Optimist()))
     visit_everything(session)
     assert "First mistake" in words(session)
+
+
+def test_a_notebook_gets_a_plain_widget_that_answers_its_controls():
+    import ipywidgets
+
+    widget = show(3, muddy=[1, 3], seed=0)
+    assert type(widget) is ipywidgets.VBox  # Solara's own frame would send telemetry.
+    pane = widget.children[0].children[-1]
+    pane.vue_used(["first", "step", "", ""])
+    assert "Child 1 says unknown in round 1" in pane.screen["html"]
 
 
 def test_without_the_web_extra_serve_says_how_to_add_it(cli, monkeypatch):

@@ -87,7 +87,7 @@ def quick_controls(session: Session) -> Markup | None:
     if isinstance(game.puzzle, MuddyChildren):
         children = text_field(session, "children", game.puzzle.children, inputmode="numeric")
     deal = button("Next game" if practises else "Deal again", "deal", id="deal")
-    return join([children, text_field(session, name, dealt, disabled=practises), deal])
+    return join([children, text_field(session, name, dealt, long=True, disabled=practises), deal])
 
 
 def learning_controls(session: Session, match: Match) -> Markup:

@@ -1,46 +1,48 @@
 """Pictures for worlds that are too many to draw one by one."""
 
+from itertools import groupby
+
 import numpy as np
 from markupsafe import Markup
 
 from logic.answers import Array
 from logic.formulas.tree import Bound, Formula, Operation
 from logic.world_text import written_value
-from muddylab.web.markup import at, classes, picture, tag
+from muddylab.web.markup import classes, picture, tag
 from muddylab.web.outlook import Outlook
 
 MOST_PLOTTED = 10_000
 MOST_LISTED = 12
 
 
-def by_count(known: Outlook, formula: Formula | None, width: int) -> Markup:
-    """Muddy children: a box for each number muddy. It is lit if the formula can hold there."""
+def by_count(known: Outlook, formula: Formula | None) -> Markup:
+    """Muddy children: a box for each run of numbers muddy whose worlds fare alike.
+
+    A box is lit if the formula holds in any of its worlds.
+    """
     assert known.real is not None
-    (now, later), count = known.by_muddy, known.puzzle.children + 1
-    lit = set()
-    if formula is not None:
-        both = {one: Operation("and", (formula, Bound("exactly", one))) for one in now}
-        lit = {one for one in now if known.now.count(both[one])}
-    across = min(count, max(8, int(np.sqrt(1.6 * count))))
-    step = width / max(across, 10)
-    left, down = (width - step * across) / 2, min(step, 30 if count > 80 else 44)
+    (now, later), real = known.by_muddy, int(known.real.sum())
+
+    def fate(muddy: int) -> tuple[str, bool, bool]:
+        if muddy not in now:
+            return "gone", muddy == real, False
+        lit = formula and known.now.count(Operation("and", (formula, Bound("exactly", muddy))))
+        return "possible" if muddy in later else "falling", muddy == real, bool(lit)
+
     boxes = []
-    for muddy in range(count):
-        state = classes(
-            "world",
-            gone=muddy not in now,
-            falling=muddy in now and muddy not in later,
-            real=muddy == known.real.sum(),
-            lit=muddy in lit,
+    for (state, is_real, lit), run in groupby(range(known.puzzle.children + 1), fate):
+        first, *others = run
+        numbers = f"{first} to {others[-1]}" if others else first
+        words = "ruled out" if state == "gone" else state
+        boxes.append(
+            tag(
+                "li",
+                tag("b", f"{numbers} muddy"),
+                tag("span", f"{words}, and the real number" if is_real else words),
+                class_=classes("run", state, real=is_real, lit=lit),
+            )
         )
-        half, tall = step * 0.42, down * 0.38
-        parts = [
-            tag("rect", x=-half, y=-tall, width=2 * half, height=2 * tall, rx=5, class_="box"),
-            tag("text", muddy, font_size=min(15.0, step * 0.42)),
-        ]
-        place = at(left + (muddy % across + 0.5) * step, (muddy // across + 0.5) * down)
-        boxes.append(tag("g", parts, transform=place, class_=f"{state} count"))
-    return picture("worlds", width, -(-count // across) * down, "Worlds by the number muddy", boxes)
+    return tag("ul", boxes, class_="runs")
 
 
 def plotted(known: Outlook, first: Array, lit: Array | None, width: int) -> Markup:

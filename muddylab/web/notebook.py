@@ -19,6 +19,12 @@ def show(children: int | None = None, muddy: Numbers | None = None, **settings: 
     >>> page = show(3, muddy=[1, 3], seed=0)
     """
     require_web_extra()
+    import reacton
+
     from muddylab.web.page import Lesson
 
-    return Lesson(Opening(children=children, muddy=muddy, **settings), inline=True)
+    # Left for the notebook to render, the element would be wrapped in Solara's own frame, which
+    # reports each use to Solara's makers.
+    opening = Opening(children=children, muddy=muddy, **settings)
+    widget, _ = reacton.render(Lesson(opening, inline=True))
+    return widget

@@ -1,12 +1,13 @@
 <template>
   <div
-    :class="['muddylab', { busy, playing, inline }]"
+    :class="['muddylab', { playing, inline }]"
     :aria-busy="String(busy)"
+    data-lm-suppress-shortcuts
     @click="click"
     @input="input"
     @change="change"
   >
-    <div class="working" role="status"><span v-if="busy">Working…</span></div>
+    <div class="working" role="status"><span v-if="slow">Working…</span></div>
     <p v-if="screen && screen.failure" class="refusal failure" role="alert">{{ screen.failure }}</p>
     <div ref="board"></div>
   </div>
@@ -15,6 +16,7 @@
 <script>
 // Shows the HTML that the server draws, and reports each use of a control. The server answers
 // every request with a new `screen`. Only the clock of Play and the address bar are kept here.
+// The suppress-shortcuts attribute stops JupyterLab from taking the keys that are typed here.
 const NARROW = 720; // Pixels. Below this the pictures are drawn for a phone.
 const KEYS = { ArrowRight: "step", PageDown: "step", ArrowLeft: "back", PageUp: "back" };
 const DO_NOT_PAUSE = ["pace", "child", "tab", "formula", "shape", "download"];
@@ -26,6 +28,7 @@ function update(parent, wanted) {
     const old = parent.childNodes[index];
     if (!old) parent.append(fresh);
     else if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) old.replaceWith(fresh);
+    else if (old.dataset?.mark && old.dataset.mark === fresh.dataset.mark) return;
     else if (old.isEqualNode(fresh)) return;
     else if (old.nodeType === Node.TEXT_NODE) old.data = fresh.data;
     else {
@@ -43,7 +46,7 @@ function update(parent, wanted) {
 
 module.exports = {
   data() {
-    return { busy: false, playing: false };
+    return { busy: false, slow: false, playing: false };
   },
   mounted() {
     this.waiting = [];
@@ -69,12 +72,13 @@ module.exports = {
   },
   watch: {
     screen(screen) {
+      if (screen.answers !== this.request()) return;
       const outdated = this.waiting.some(([control]) => control === "open");
       if (screen.html && !outdated) this.draw(screen);
       if (screen.download) this.save(screen.download);
-      if (screen.answers !== this.request()) return;
-      this.busy = false;
+      clearTimeout(this.patience);
       if (this.waiting.length) return this.sendNext();
+      this.busy = this.slow = false;
       this.fillFields();
       if (!this.inline) this.remember(screen);
       if (screen.finished || screen.failure) this.pause();
@@ -90,8 +94,10 @@ module.exports = {
     },
     sendNext() {
       this.busy = true;
+      this.patience = setTimeout(() => (this.slow = true), 300);
       this.sent += 1;
-      this.used([this.request(), ...this.waiting.shift()]);
+      const has = this.$el.querySelector("[data-mark]")?.dataset.mark ?? "";
+      this.used([this.request(), ...this.waiting.shift(), has]);
     },
     request() {
       this.name ??= Math.random(); // A notebook can show one page in several places.
@@ -124,6 +130,8 @@ module.exports = {
     },
     key(event) {
       const target = event.target;
+      // Inside a notebook, Enter alone does not make the browser report a change.
+      if (event.key === "Enter" && target.edited) this.change(event);
       if (target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
       if (target.matches("[role=button]") && ["Enter", " "].includes(event.key)) this.click(event);
       else if (event.key in KEYS) this.act(KEYS[event.key], "");
@@ -135,6 +143,7 @@ module.exports = {
       if (target.type === "range") target.parentNode.querySelector("output").value = target.value;
     },
     change({ target }) {
+      if (target.type === "text" && !target.edited) return; // Enter has sent it already.
       target.edited = false;
       this.act(target.dataset.control, target.value, true);
     },
@@ -180,16 +189,23 @@ module.exports = {
       if (!address) return;
       const another = this.game !== undefined && game !== this.game;
       this.game = game;
-      if (address === location.search) return;
-      try {
-        history[another ? "pushState" : "replaceState"](null, "", address);
-      } catch {
-        // Safari limits how often the address may change. The next answer tries again.
+      if (another) {
+        this.writeAddress();
+        history.pushState(null, "", address);
       }
+      // Changing the address is slow, and browsers ration it, so it waits until the round is drawn.
+      this.address = address;
+      this.writing ??= setTimeout(this.writeAddress, 120);
+    },
+    writeAddress() {
+      clearTimeout(this.writing);
+      const stale = this.address && this.address !== location.search;
+      if (stale) history.replaceState(null, "", this.address);
+      this.address = this.writing = null;
     },
     returned(event) {
       event.stopImmediatePropagation(); // Solara's router would write the address as well.
-      this.game = undefined;
+      this.game = this.address = undefined;
       this.act("open", location.search);
     },
     // The address holds the game, so loading it again is all that a restarted server needs.

@@ -18,9 +18,9 @@ from muddylab.web.gate import Gate
 _EXTENSIONS = ("jupyter-vue", "jupyter-vuetify")
 
 
-def site(host: str) -> Starlette:
-    """The application for a server that listens on `host`."""
-    _configure_solara()
+def site(host: str, page: str = "muddylab.web.page") -> Starlette:
+    """The application for a server that listens on `host`. `page` names a Solara module."""
+    _configure_solara(page)
     from solara.server import server, settings
     from solara.server import starlette as stock
 
@@ -46,8 +46,8 @@ def _files(path: str, folder: Any) -> Mount:
     return Mount(path, StaticFiles(directory=folder, follow_symlink=True))
 
 
-def _configure_solara() -> None:
-    os.environ["SOLARA_APP"] = "muddylab.web.page"
+def _configure_solara(page: str) -> None:
+    os.environ["SOLARA_APP"] = page
     # Solara warns about embedding, which this page does not use.
     warnings.filterwarnings("ignore", "Cookies with samesite", UserWarning)
 

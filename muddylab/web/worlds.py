@@ -1,5 +1,8 @@
 """The possible worlds, a formula's truth in them, and the ladder of knowledge."""
 
+from functools import lru_cache
+
+import numpy as np
 from markupsafe import Markup
 
 from logic.errors import BadInput
@@ -36,8 +39,7 @@ def _picture(known: Outlook, formula: Formula | None, width: int) -> tuple[Marku
     """The most telling picture that there is room for, and its key."""
     first = known.earlier[0]
     if known.by_muddy and first.count() > MOST_DRAWN:
-        key = "A box is all the worlds with that many muddy. The real one is outlined."
-        return by_count(known, formula, width), key
+        return by_count(known, formula), "There are too many worlds to draw, so they are grouped."
     lit = None if formula is None else known.now.worlds(formula, MOST_PLOTTED)
     for earlier in known.earlier:
         if earlier.count() <= MOST_DRAWN:
@@ -80,7 +82,7 @@ def _ladder(known: Outlook, formula: Formula | None) -> Markup | None:
     if formula is None or known.real is None:
         return None
     rows = [
-        tag("tr", tag("th", when), _rungs(knowledge, formula, known))
+        tag("tr", tag("th", when), _rungs(knowledge, formula, tuple(known.real)))
         for when, knowledge in moments.items()
     ]
     depths = ["true", "all know", *(f"{n} deep" for n in range(2, RUNGS + 1)), "common"]
@@ -89,16 +91,16 @@ def _ladder(known: Outlook, formula: Formula | None) -> Markup | None:
     return tag("table", tag("thead", head), tag("tbody", rows), class_="ladder", title=title)
 
 
-def _rungs(knowledge: Knowledge, formula: Formula, known: Outlook) -> list[Markup]:
-    assert known.real is not None
-    if not knowledge.is_possible(known.real):
-        return [tag("td", "the real world is ruled out", colspan=RUNGS + 2)]
-    ladder = knowledge.ladder(formula, known.real)
-    reached = [
-        ladder.common or (ladder.holds and depth <= (ladder.depth or 0))
-        for depth in range(RUNGS + 1)
-    ]
-    return [
+@lru_cache(maxsize=8)
+def _rungs(knowledge: Knowledge, formula: Formula, real: tuple[int, ...]) -> Markup:
+    """Kept, because the row for before the announcement is the same in every round."""
+    world = np.array(real)
+    if not knowledge.is_possible(world):
+        return tag("td", "the real world is ruled out", colspan=RUNGS + 2)
+    ladder = knowledge.ladder(formula, world)
+    deepest = RUNGS if ladder.depth is None else ladder.depth
+    reached = [ladder.holds and depth <= deepest for depth in range(RUNGS + 1)]
+    return join(
         tag("td", "yes" if holds else "no", class_=classes(holds=holds))
         for holds in (*reached, ladder.common)
-    ]
+    )
