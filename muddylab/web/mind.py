@@ -33,8 +33,8 @@ _WITHOUT_NETWORK: dict[type[Mind], str] = {
 }
 _PLAINER = {
     r"(\d+) muddy": r"mud on \1",
-    r"(\d+) said": r"answer of \1",
-    r"(\d+) since": r"round \1 decided",
+    r"(\w+) said": r"answer of \1",
+    r"(\w+) since": r"round \1 decided",
 }
 _TERMS = {
     "seen": "the number of muddy children that it sees",

@@ -92,7 +92,8 @@ class Opening:
 
         self.choices = {"seed": str(self.seed)}
         request = {name: value for name, value in request.items() if value is not None}
-        if request.keys() == {"puzzle"} and not load_puzzle(request["puzzle"]).asked.any():
+        only_a_puzzle = request.keys() == {"puzzle"} and muddy is None and world is None
+        if only_a_puzzle and not load_puzzle(request["puzzle"]).asked.any():
             self._note(request)
             return
         settings = Settings.of(**request)

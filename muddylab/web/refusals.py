@@ -38,6 +38,7 @@ def refusal(
         if name in wanted
     }
     trials["mind"] = wanted | {"mind": "exact"}
+    trials.setdefault("announce", wanted | {"announce": "none"})
     others = [name for name in trials if name not in typed and _passes(check, trials[name])]
     # The command line's advice, such as "Use the exact mind.", may be for what is already chosen.
     message = re.sub(r" Use [^.]*\.$", "", str(error)) if others or typed else str(error)

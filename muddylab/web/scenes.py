@@ -86,13 +86,11 @@ _SCENES = {
         "Learning",
     ),
 }
-_GAMES = {
-    "five-hats": "mind=exact",
-    "dining-cryptographers": "mind=exact",
-    "logicians-in-a-bar": "mind=exact&world=beer1=true, beer2=true, beer3=true",
-    "consecutive-numbers-game": "mind=exact&world=a=4, b=3",
-    "eight-stamps-game": "mind=exact&world=a=1, b=1, c=1",
-    "muddy-children": "mind=exact&world=p1=true, p2=true, p3=false",
+_DEALS = {
+    "logicians-in-a-bar": "world=beer1=true, beer2=true, beer3=true",
+    "consecutive-numbers-game": "world=a=4, b=3",
+    "eight-stamps-game": "world=a=1, b=1, c=1",
+    "muddy-children": "world=p1=true, p2=true, p3=false",
 }
 
 
@@ -107,7 +105,7 @@ def _example(name: str) -> Scene:
     lines = EXAMPLES[name].read_text(encoding="utf-8").splitlines()
     title, *told = (line.lstrip("# ") for line in takewhile(str.strip, lines))
     ending = told.pop() if len(told) > 1 and told[-2].endswith((".", '."')) else ""
-    address = f"puzzle={name}&{_GAMES.get(name, '')}"
+    address = f"puzzle={name}&{_DEALS.get(name, '')}"
     return Scene(title, " ".join(told), address, "Other puzzles", ending)
 
 

@@ -153,8 +153,8 @@ def _in_grid(figure: Figure, x: float, top: float, slot: float) -> Markup:
     radius, size = slot * 0.37, min(15.0, slot * 0.38)
     said = "silent" if figure.answer in (None, UNKNOWN) else WORDS[figure.answer or 0]
     text = str(figure.seat + 1)
-    if figure.answer is not None and slot > 36:
-        text += SYMBOLS[figure.answer]
+    if figure.answer is not None and slot > 48:
+        text += f" {SYMBOLS[figure.answer]}"
     label = tag(
         "g",
         tag("rect", x=-slot * 0.47, y=-size * 0.6, width=slot * 0.94, height=size * 1.2, rx=3),

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from logic.chance import MAX_SEED
 from logic.errors import BadInput, Failed, look_up, unknown, whole
-from logic.numbering import numbers_of, parse_numbers
+from logic.muddy import MuddyChildren
+from logic.numbering import parse_numbers
 from muddylab.web.address import CHOICES, Choices, Place, check_text, read_address, write_address
 from muddylab.web.changes import with_change
 from muddylab.web.match import Match
-from muddylab.web.opening import Opening
+from muddylab.web.opening import Opening, deal_as_typed
 from muddylab.web.refusals import Refusal, refusal
 from muddylab.web.scenes import scenes
 from muddylab.web.story import Story
@@ -147,13 +148,13 @@ class Session:
             self._start(dealt | {"game": number}, self._from_the_start())
 
     def _toggle_mud(self, child: str) -> None:
-        if isinstance(self.playing, Match):
+        if isinstance(self.playing, Match) and isinstance(self.playing.puzzle, MuddyChildren):
             game = self.playing.game
             self.place = self.place.changed("child", child)
             self._go(self.place.round)
             mud = game.world.copy()
             mud[self.place.child - 1] ^= True
-            self._change({"muddy": ",".join(map(str, numbers_of(mud))) or "none"})
+            self._change(deal_as_typed(game.puzzle, mud))
 
     def _change(self, typed: Choices) -> None:
         """Make a change, together with any refused one that it mends."""

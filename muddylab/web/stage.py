@@ -1,5 +1,7 @@
 """The stage: the children at one moment, with what each says and what fails to reach it."""
 
+import re
+
 import numpy as np
 from markupsafe import Markup
 
@@ -53,7 +55,7 @@ def _headline(showing: Showing) -> tuple[str, str]:
             words = f"The real world: {written_world(puzzle.describe(showing.game.world))}"
         elif puzzle.announcement == "none":
             words = "Nothing is announced."
-        elif puzzle.announcement.replace(" ", "").rstrip("0123456789") in _BOUNDS:
+        elif re.fullmatch(r"(at least|at most|exactly) \d+", puzzle.announcement):
             words = f"All are told: “{puzzle.announcement} muddy”"
         else:
             words = f"All are told: “{puzzle.announcement}”"
@@ -68,9 +70,6 @@ def _headline(showing: Showing) -> tuple[str, str]:
         )
     when = "round" if showing.answering else "after round"
     return f"{game}{when} {round}".capitalize(), words
-
-
-_BOUNDS = ("atleast", "atmost", "exactly")
 
 
 def _figures(showing: Showing, missed: Array, misreads: Array, with_notes: bool) -> list[Figure]:
@@ -107,8 +106,9 @@ def _notes(showing: Showing, seat: int) -> tuple[str, ...]:
             notes[_MOST_SHOWN - 1 :] = [f"and {len(notes) - _MOST_SHOWN + 1} more"]
     else:
         round = int(showing.said.since[seat]) or showing.due or len(game.record)
-        if at_least := getattr(game.moment(seat + 1, round).memory, "at_least", 0):
-            notes += [f"at least {at_least}"] if game.puzzle.classic else []
+        at_least = getattr(game.moment(seat + 1, round).memory, "at_least", 0)
+        if at_least and game.puzzle.classic:
+            notes.append(f"at least {at_least}")
     if seat == 0 and lineup.settings.listener:
         notes.append(lineup.settings.listener)
     if temperament := lineup.temperament_names.get(seat + 1):

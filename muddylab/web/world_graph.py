@@ -109,7 +109,7 @@ def _dots(truths: Array, room: float) -> tuple[tuple[float, float], list[Markup]
     """The size of a world with a dot for each truth, and each world's dots."""
     count = truths.shape[1]
     across = count if 8 * count + 10 <= room else ceil(count / 2)
-    step, lines = min(17.0, max(6, (room - 9) / across)), ceil(count / across)
+    step, lines = min(17.0, max(6, (room * 0.86 - 3) / across)), ceil(count / across)
     radius, circles = step * 0.36, []
     for dot in range(count):
         x, y = (dot % across - (across - 1) / 2) * step, (dot // across - (lines - 1) / 2) * step

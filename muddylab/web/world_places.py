@@ -26,8 +26,10 @@ class Places(NamedTuple):
 
 def places(table: Array, classes: Array, columns: int) -> Places:
     """Truths in layers by how many hold, two variables in a table, and others along their edges."""
-    if table.dtype == bool and np.bincount(table.sum(axis=1)).max() <= 20:
-        return _layers(table)
+    if table.dtype == bool:
+        sizes = np.unique(table.sum(axis=1), return_counts=True)[1]
+        if sizes.max() <= 3 * len(sizes):  # A few wide layers would waste the room.
+            return _layers(table)
     distinct = [np.unique(values, return_inverse=True)[1] for values in table.T]
     if len(distinct) == 2 and max(map(np.max, distinct)) < _MOST_IN_A_TABLE:
         return _in_cells(distinct[1], distinct[0])
