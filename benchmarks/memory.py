@@ -9,13 +9,13 @@ from learners.kernels.whitening import RIDGE
 from learners.lessons import Lessons, Schedule
 from learners.mappings import MemoryMapping
 from learners.networks import HIDDEN, Networks
-from learners.recurrent import PACE, RATE, SLACK, Recurrent, spread
+from learners.recurrent import MOST_RATE, PACE, SLACK, Recurrent, spread
 from learners.training import child_keys
 from learners.verification import wrong_answers
 from logic.answers import read
 from logic.muddy import MuddyChildren
 
-SCHEDULE = Schedule(epochs=1000, rate=0.1, alpha=0.001, slack=SLACK)
+SCHEDULE = Schedule(epochs=2000, rate=MOST_RATE, alpha=0.001, slack=SLACK)
 
 
 def untrained(count):
@@ -69,7 +69,7 @@ def jax_fits(lessons, count):
     @jax.jit
     @jax.vmap
     def fit(layers):
-        adam = optax.adam(optax.cosine_decay_schedule(RATE * SCHEDULE.rate, SCHEDULE.epochs))
+        adam = optax.adam(optax.cosine_decay_schedule(SCHEDULE.rate, SCHEDULE.epochs))
 
         def epoch(carry, _):
             updates, state = adam.update(jax.grad(loss)(carry[0]), carry[1])

@@ -25,8 +25,8 @@ SLACK, ALPHA = 0.1, 0.003
 """What a schedule with no slack is given, and the least weight penalty that goes with it. Without
 slack, answers that are already right pull at the memory. Without the penalty, the memory comes to
 depend on the number seen, and about one child in fifty among 200 has to start afresh."""
-RATE = 0.5
-"""Of a schedule's learning rate, since a step acts on every round of a game."""
+MOST_RATE = 0.025
+"""The highest learning rate that is used, since a step acts on every round of a game."""
 PACE = 0.5
 """How far a memory output of 1 moves the whitened memory, over the whole of the longest game."""
 _ROUNDS_AT_ONCE = 2**20
@@ -67,7 +67,7 @@ class Recurrent:
 
     def fit(self, who: Array, lessons: Lessons, schedule: Schedule) -> None:
         self.networks.check(who, lessons.inputs)
-        schedule = schedule._replace(rate=RATE * schedule.rate)
+        schedule = schedule._replace(rate=min(schedule.rate, MOST_RATE))
         if not schedule.slack:
             schedule = schedule._replace(slack=SLACK, alpha=max(schedule.alpha, ALPHA))
         rounds = (lessons.inputs[:, 1:].sum(axis=1) + 1).cumsum()[lessons.starts[:-1]]

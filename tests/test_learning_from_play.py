@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from learners.course import Playground
-from learners.mappings import CountMapping
+from learners.mappings import CountMapping, MemoryMapping
 from learners.teachers.play import PlayTeacher
 from learners.training import child_keys, enrol
 from learners.verification import verify
@@ -24,8 +24,9 @@ def test_twelve_children_get_there_too():
     assert train(12, teacher="play", seed=0).verified
 
 
-def test_the_teacher_consults_neither_the_rules_nor_the_exact_reasoner():
-    puzzle, mapping, called = MuddyChildren(5), CountMapping(), set()
+@pytest.mark.parametrize("mapping", [CountMapping(), MemoryMapping()])
+def test_the_teacher_consults_neither_the_rules_nor_the_exact_reasoner(mapping):
+    puzzle, called = MuddyChildren(5), set()
     ground = Playground(puzzle, mapping, lambda mind: [mind] * 5)
     course = enrol(puzzle, mapping, child_keys(0, np.arange(5)), playground=ground)
     sys.setprofile(lambda frame, *_: called.add((frame.f_code.co_filename, frame.f_code.co_name)))

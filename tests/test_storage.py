@@ -19,6 +19,8 @@ from tests.conftest import ROOT
         {"children": 4, "hearing": "ring", "thresholds": "0.2,0.7"},
         {"children": 3, "announce": "at least 1; ~K1 p1; p2 -> p3"},
         {"children": 3, "announce": "none"},
+        {"puzzle": "five-hats"},
+        {"puzzle": "logicians-in-a-bar", "hearing": "line"},
     ],
 )
 def test_a_saved_class_comes_back_whole(tmp_path, settings):
