@@ -104,8 +104,8 @@ class Child(mesa.Agent):  # type: ignore[misc]
 
     @property
     def mind(self) -> Mind:
-        """What it thinks with. If a new mind keeps another kind of memory, the child works that
-        out from its inbox."""
+        """What it thinks with. Unless a new mind keeps the same kind of named tuple as its memory,
+        the child works the new memory out from its inbox."""
         return self._mind
 
     @mind.setter
@@ -116,7 +116,8 @@ class Child(mesa.Agent):  # type: ignore[misc]
         mind.check(view.puzzle)
         self._go_alone()
         self._mind, memory = mind, mind.start(view.hearing(view.heard.until(0)))
-        if type(memory) is not type(self._memory):
+        # Only named fields mean the same to every mind. A network's own numbers do not.
+        if not (isinstance(memory, tuple) and type(memory) is type(self._memory)):
             for rounds in range(1, view.heard.rounds + 1):
                 memory = mind.remember(view.hearing(view.heard.until(rounds)), memory)
             self._memory = memory

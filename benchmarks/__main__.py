@@ -6,7 +6,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import features, page, playing, training
+from benchmarks import any_size, experiments, features, memory, page, playing, reasoning, training
 from benchmarks.timing import CORES, Ratio, markdown
 from environment.files import write_text
 
@@ -14,9 +14,12 @@ RATIOS = [
     training.against_scikit_learn,
     training.against_jax,
     training.tutoring,
+    memory.memory_against_jax,
     playing.one_game,
     playing.many_games,
+    playing.accidents,
     playing.two_workers,
+    reasoning.against_smcdel,
     page.redraws,
 ]
 TABLES = {
@@ -24,8 +27,14 @@ TABLES = {
         ["Work", "Baseline", "Theirs", "Ours", "Ratio", "Target", "Checked"],
         RATIOS,
     ),
-    "Commands": (["Command", "Time", "Peak memory"], [features.commands]),
-    "From Python": (["Work", "Measured"], [features.calls]),
+    "Commands": (
+        ["Command", "Time", "Peak memory"],
+        [features.start_up, features.commands, experiments.detail_rows],
+    ),
+    "From Python": (
+        ["Work", "Measured"],
+        [features.calls, reasoning.exact_reasoning, any_size.occam_and_proofs],
+    ),
 }
 
 

@@ -18,10 +18,3 @@ def detail_rows():
             rows = pyarrow.parquet.read_metadata(out).num_rows
         speed = f"{rows / 1e6:.0f} million rows, {rows / took / 1e6:.1f} million a second"
         yield [f"`{words}`, to Parquet", f"{seconds(took)}: {speed}", f"{megabytes:,.0f} MB"]
-
-
-def default_scale():
-    """The target is 16 s on two cores, half of what the first release took."""
-    with TemporaryDirectory() as folder:
-        took, megabytes, _ = command("scale", "--seed", 1, "--out", folder)
-    yield ["`scale --out scale`", seconds(took), f"{megabytes:,.0f} MB"]

@@ -3,6 +3,8 @@
 import gc
 import json
 import random
+import subprocess
+import sys
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +21,10 @@ COMMANDS = [
     ["--help"],
     ["play", "play --children 100", "play --children 1000", "play --children 2000"],
     ["play --sight graph6.json", "play --sight graph10.json", "play --sight graph12.json"],
-    ["play --sight graph20.json --mind exact"],
+    ["play --sight graph20.json --mind exact", "play --mind exact", "play --hearing ring"],
+    ["play --children 500 --loss 0.001", "play --puzzle eight-stamps-game"],
+    ["solve sum-and-product", "solve my-number-is-50", "ask p1 --children 1000"],
+    ["train --teacher occam", "train --mapping memory", "batch --teacher practice"],
     ["train --children 100 --out a.json", "play --trained a.json", "explain --trained a.json"],
     ["train --teacher play", "train --teacher play --children 12"],
     ["curve --out curve", "curve --runs 1000", "curve --children 50"],
@@ -63,9 +68,23 @@ def commands():
             f"{cold[1]:,.0f} MB",
         ]
         for line in (line for group in COMMANDS for line in group):
-            took, megabytes, out = command(*line.split(), *["--seed", 0] * (line != "--help"))
-            assert not line.startswith("play") or "exactly as logic requires" in out, line
+            seed = [] if line.startswith(("--help", "solve")) else ["--seed", 0]
+            took, megabytes, out = command(*line.split(), *seed)
+            if line.startswith("play") and "--loss" not in line:
+                assert "exactly as logic requires" in " ".join(out.split()), line
             yield [f"`{line}`", seconds(took), f"{megabytes:,.0f} MB"]
+
+
+def start_up(repeats=7):
+    """The target is for `play` to take at most 1.4 times as long as the imports that it needs."""
+    imports = [sys.executable, "-c", "import mesa, numba"]
+    floor, _ = timed(lambda: subprocess.run(imports, check=True), repeats)
+    took = sorted(command("play")[0] for _ in range(repeats))[repeats // 2]
+    yield [
+        "`python -c 'import mesa, numba'`",
+        f"{seconds(floor)}; `play` takes {took / floor:.2f} times that",
+        "",
+    ]
 
 
 def _exact(**settings):
@@ -99,14 +118,6 @@ def _games():
         ),
     }.items():
         yield [name, seconds(timed(work)[0])]
-
-    graphs = [(density, seed) for density in (0.5, 0.8, 0.9, 0.95, 0.98) for seed in range(4)]
-    times = [
-        timed(lambda d=d, s=s: _exact(sight=random_graph(20, d, s), seed=s), 1)[0]
-        for d, s in graphs
-    ]
-    name = "An exact game on a random graph of 20, the slowest of 20 graphs (DEMO-S5: 17 s for 12)"
-    yield [name, seconds(max(times))]
 
 
 def _rule_files():

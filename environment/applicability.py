@@ -54,6 +54,12 @@ def _rule_file(request: Request) -> str | None:
     return None
 
 
+def _taught_by_play(request: Request) -> str | None:
+    if _word(request.get("teacher")) == "play":
+        return "the play teacher, which uses no rules. Leave it out, or use the tutor"
+    return None
+
+
 def _own_learner(request: Request) -> str | None:
     if "learner" in request:
         return "your own learner. Size that yourself, as in MLPRegressor(hidden_layer_sizes=10)"
@@ -77,7 +83,7 @@ OBJECTIONS: dict[str, tuple[Objection, ...]] = {
     "learner": _TRAINING,
     "thresholds": _TRAINING,
     "trained": (_no_network,),
-    "rules": (_no_rules, _already_trained),
+    "rules": (_no_rules, _already_trained, _taught_by_play),
     "temperament": (),
     "slip": (),
     "listener": (),

@@ -151,6 +151,7 @@ class Settings:
             self.chosen_teacher.check(puzzle, self.chosen_mapping)
             self.chosen_mapping.check(puzzle)
             if self.learner is not None:
+                self.chosen_teacher.check_learner(self.learner)
                 self.chosen_mapping.check_learner(self.learner)
         for mind in {id(mind): mind for mind in self.own_minds.values()}.values():
             mind.check(puzzle)

@@ -66,6 +66,7 @@ def gather(
     met: dict[int, list[Experience]] = {
         seat: [] for seat in (range(puzzle.children) if seats is None else seats)
     }
+    truths = puzzle.truths(mud)
     watched = {id(minds[seat]): _Watched(minds[seat], observer) for seat in met}
     players = [watched.get(id(mind), mind) for mind in minds]
 
@@ -75,7 +76,7 @@ def gather(
         if not places:
             return
         given = inputs(view, memory.observer)
-        muddy = mud[games[rows, None] - 1, view.seat]
+        muddy = truths[games[rows, None] - 1, view.seat]
         for place in places:
             now = asked[:, place]
             fresh = Experience(given[now, place], np.ones(now.sum()), muddy[now, place])
@@ -90,7 +91,9 @@ def gather(
 
 def _merged(parts: list[Experience]) -> Experience:
     inputs, times, shares = (np.concatenate(field) for field in zip(*parts, strict=True))
-    first, kind = distinct_rows(inputs.astype(np.float32) + 0.0)  # Adding 0 turns -0 into 0.
+    narrow = inputs.astype(np.float32)  # Quicker to sort, if nothing is lost.
+    rows = narrow if np.array_equal(narrow, inputs) else inputs
+    first, kind = distinct_rows(rows + 0.0)  # Adding 0 turns -0 into 0.
     order, total = first.argsort(), np.bincount(kind, times)
     means = np.bincount(kind, times * shares) / total
     return Experience(inputs[first[order]], total[order], means[order])

@@ -1,5 +1,5 @@
 """`python -m muddylab`."""
 
-from muddylab.cli import main
+from muddylab.cli import run
 
-main()
+run()

@@ -1,5 +1,6 @@
 """The `muddylab` command. Commands import what they need as they run, to keep `--help` quick."""
 
+import gc
 import sys
 
 import typer
@@ -22,3 +23,14 @@ def main() -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["play", *arguments]
     app(arguments, prog_name="muddylab")
+
+
+def run() -> None:
+    """`main`, in a process that ends with it."""
+    # The libraries make a million lasting objects as they load. Searching those for garbage, then
+    # and again at exit, would take a third of a short command's time.
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -155,7 +155,7 @@ def sweep(
     budget=option(int, "Random lessons in the fixed-budget study; 40 by default."),
     cap=option(int, "The most lessons that a search tries; 5,000 by default."),
     sample=option(int, "Children searched in each run; 5 by default."),
-    games=option(int, "Games in each run; by default 100, and fewer past 100 children."),
+    games=option(int, "Games in each run; 100 by default."),
     replicates=option(int, "Runs of each combination; 10 by default."),
 )
 def scale(**options: Any) -> Outcome:

@@ -29,10 +29,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SIZES = (3, 5, 10, 16, 30, 100, 300, 1000)
-GAMES = 100
-MOST_PLAYERS = 10_000
-"""By default a run's games hold no more children than this, since a game's cost goes with the
-square of its class."""
 
 Names = str | Iterable[str]
 
@@ -46,7 +42,7 @@ def scale(
     budget: int = 40,
     cap: int = 5000,
     sample: int = 5,
-    games: int | None = None,
+    games: int = 100,
     replicates: int = 10,
     temperament: Any = None,
     slip: float | None = None,
@@ -63,7 +59,7 @@ def scale(
 
     lessons: how many verify a child, on `sample` children a run, searching up to `cap`.
     budget: error and games solved after `budget` random lessons.
-    rounds: how long games take among copies of `sample` children tutored in this class.
+    rounds: how long a tutored class's games take.
     transfer: how children taught among 5 fare in this class.
 
     Args:
@@ -72,7 +68,7 @@ def scale(
         mappings: the names of those to compare in every study but rounds.
         learners: likewise a list of scikit-learn regressors or their names, in which "default"
             stands for the usual networks.
-        games: in each run. By default 100, and fewer past 100 children, down to 10 among 1,000.
+        games: how many each class plays.
         temperament, slip: these apply to the games.
 
     The other arguments are as for `sweep`.
@@ -88,11 +84,8 @@ def scale(
         "budget": whole("budget", budget, 1, MAX_LESSONS),
         "cap": whole("cap", cap, 1, MAX_LESSONS),
         "sample": whole("sample", sample, 1, MAX_CHILDREN),
-        "games": GAMES if games is None else whole("games", games, 1, 10**6),
+        "games": whole("games", games, 1, 10**6),
     }
-    games_at = dict.fromkeys(sizes, limits["games"])
-    if games is None:
-        games_at = {size: min(GAMES, max(10, MOST_PLAYERS // size)) for size in sizes}
     replicates = whole("replicates", replicates, 1, 1000)
     whole("The number of runs", len(sizes) * len(arms) * replicates, 1, MAX_RUNS)
     unreliable = {"temperament": temperament, "slip": slip}
@@ -104,7 +97,7 @@ def scale(
     details["unreliable"] = "{}"
     if any(settings.temperaments for settings in classes):
         details["unreliable"] = [*map(fingerprint, classes)]
-    details["defaults"] = {"games": list(games_at.values()), "parts": [*map(fingerprint, taught)]}
+    details["defaults"] = {"parts": [*map(fingerprint, taught)]}
     if not (teachers is None and mappings is None and learners is None):
         details["compared"] = [*map(_labels, arms)]
     request = Request("scale", details, seed, set().union(*map(own_code, classes + taught)))
@@ -119,7 +112,7 @@ def scale(
                     derive_seed(space.seed, replicate),
                     unreliable=unreliable,
                     call=call,
-                    **limits | {"games": games_at[size]},
+                    **limits,
                 )
                 # The slowest come first, so that the workers end together.
                 for size, arm, replicate in product(reversed(sizes), arms, range(replicates))

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from environment.lineup import Lineup, line_up, seat
+from environment.lineup import line_up
 from environment.practice import practised_until_verified
 from environment.settings import Settings
 from learners.course import Course, child_keys
 from learners.mappings import CountMapping
-from learners.network_mind import NetworkMind
 from learners.networks import Networks
 from learners.proof import reach_of
 from learners.teachers.play import PlayTeacher
@@ -133,21 +132,9 @@ def _randomly_taught(course_for: Callable[[Array], Course], keys: Array, cap: in
     return needed
 
 
-def _rounds(run: Run) -> Row:
-    """Copies of the sampled children fill the class, since all who are verified play alike."""
-    settings = run.arm.settings(run.children, **run.unreliable)
-    puzzle, mapping = settings.puzzle, settings.chosen_mapping
-    course = enrol(puzzle, mapping, _sampled_keys(run))
-    settings.chosen_teacher.teach(course)
-    copies = mapping.players(course.learners).take(np.arange(run.children) % len(course.keys))
-    lineup = Lineup(
-        settings, run.seed, seat(settings, NetworkMind(mapping, copies), run.seed), None
-    )
-    return game_rates(lineup, Deals.of(lineup.puzzle, run.games))[0]
-
-
-def _budget(run: Run) -> Row:
-    lineup = line_up(run.arm.settings(run.children, lessons=run.budget, **run.unreliable), run.seed)
+def _class_at_play(run: Run) -> Row:
+    lessons = run.budget if run.arm.teacher == "random" else None
+    lineup = line_up(run.arm.settings(run.children, lessons=lessons, **run.unreliable), run.seed)
     row = measure(lineup, Deals.of(lineup.puzzle, run.games))
     assert lineup.trained is not None
     verified = float(np.mean(lineup.trained.verified_children))
@@ -191,7 +178,7 @@ def _reach(home: TrainedClass) -> Row:
 
 _STUDIES = {
     "lessons": _lessons,
-    "budget": _budget,
-    "rounds": _rounds,
+    "budget": _class_at_play,
+    "rounds": _class_at_play,
     "transfer": _transfer,
 }
