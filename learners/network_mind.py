@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from learners.lessons import Situations
-from learners.mappings import CountMapping, Mapping
+from learners.mappings import CountMapping, Mapping, PaperMapping
 from learners.population import Population
 from learners.regressors import layers_of
 from logic.answers import UNKNOWN, Array, Batch
@@ -14,7 +14,7 @@ from logic.mind import Mind
 from logic.puzzle import Puzzle
 from logic.view import View
 
-_WORTH_SKIPPING = 20
+_ROUNDS_AT_ONCE, _FEWEST_ROUNDS = 32, 8
 
 
 class NetworkMind(Mind):
@@ -51,19 +51,33 @@ class NetworkMind(Mind):
         seats[...] = view.seat
         return self._predict(seats.ravel(), rows).reshape(*inputs.shape[:-1], -1)
 
-    def silent_rounds(self, view: View) -> int:
+    @property
+    def timeless(self) -> bool:  # type: ignore[override]
+        return type(self.mapping) in (CountMapping, PaperMapping) and not self.own
+
+    def silent_rounds(self, view: View, undecided: Array, most: int) -> int:
         """Asks the networks themselves, about every count that they see in each of those rounds.
 
         That is quick because `worst_misses` passes whole runs of rounds by interval arithmetic.
         """
-        rounds = int(np.min(view.seen))
-        if type(self.mapping) is not CountMapping or self.own or rounds < _WORTH_SKIPPING:
+        if type(self.mapping) is not CountMapping or self.own:
             return 0
-        seen, at_least = np.meshgrid(np.unique(view.seen), np.arange(rounds) + 1, indexing="ij")
-        inputs = np.column_stack([seen.ravel(), at_least.ravel(), np.zeros(seen.size)])
-        quiet = Situations(inputs, np.full((seen.size, 1), UNKNOWN, np.int8))
-        silent = (self.learners.worst_misses(view.seat, quiet, 0.0) < 0).all()
-        return rounds if silent else 0
+        seats, counts = view.seat[undecided], np.unique(view.seen)
+        silent, step = 0, _ROUNDS_AT_ONCE
+        while silent + step <= most and step >= _FEWEST_ROUNDS:
+            coming = view.round + silent + np.arange(step)
+            seen, at_least = np.meshgrid(counts, coming, indexing="ij")
+            inputs = np.column_stack([seen.ravel(), at_least.ravel(), np.zeros(seen.size)])
+            quiet = Situations(inputs, np.full((seen.size, 1), UNKNOWN, np.int8))
+            # A few children are tried first, since whoever speaks is seldom the only one.
+            if all(self._say_unknown(some, quiet) for some in (seats[:8], seats)):
+                silent += step
+            else:
+                step //= 2
+        return silent
+
+    def _say_unknown(self, seats: Array, situations: Situations) -> bool:
+        return bool((self.learners.worst_misses(seats, situations, 0.0) < 0).all())
 
     def _predict(self, seats: Array, rows: Array) -> Array:
         if len(seats) == 1 and int(seats[0]) in self.own:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from logic import skipping
 from logic.answers import UNKNOWN, Array
 from logic.delivery import PERFECT, Delivery
 from logic.exact import reasoner
@@ -70,11 +71,13 @@ def play_games(
     blank = Transcript.empty(len(worlds), puzzle.children)
     played = Games(blank.answers, blank.since, np.zeros(len(worlds), np.int16))
     said, last_round = groups[0].view.heard, horizon(puzzle, worlds)
-    if puzzle.classic and not watch and not channel.uses_chance:
-        said = _skip_silence(groups, said)
+    large = puzzle.classic and puzzle.children >= skipping.SMALLEST_CLASS
+    may_skip = large and not watch and not channel.uses_chance
     live, spectators = np.ones(len(worlds), bool), np.count_nonzero(~puzzle.asked)
 
     while live.any():
+        if may_skip:
+            said = _skip_silence(groups, said)
         speakers = puzzle.speakers(said.rounds + 1)
         answers = np.empty(said.answers.shape, np.int8)
         for group in groups:
@@ -88,10 +91,14 @@ def play_games(
         said = said.after(answers)
 
         decided = said.since[:, 0, puzzle.asked] if spectators else said.since[:, 0]
-        over = live & (decided.all(axis=1) | (last_round == said.rounds))
+        out_of_time = last_round == said.rounds
+        if may_skip:
+            out_of_time |= skipping.stuck_games(_seated(groups), said)
+        all_decided = decided.all(axis=1)
+        over = live & (all_decided | out_of_time)
         done = rows[over]
         played.answers[done], played.since[done] = said.answers[over, 0], said.since[over, 0]
-        played.rounds[done] = said.rounds
+        played.rounds[done] = np.where(all_decided, said.rounds, last_round)[over]
         live &= ~over
         # Dropping finished games copies every array, so it waits until that pays.
         if 0 < live.mean() < 0.8:
@@ -105,11 +112,14 @@ def play_games(
     return played
 
 
+def _seated(groups: list[_Group]) -> list[skipping.Seated]:
+    return [skipping.Seated(group.mind, group.view) for group in groups]
+
+
 def _skip_silence(groups: list[_Group], said: Transcript) -> Transcript:
-    """Pass over the opening rounds in which every mind is sure that it says unknown."""
-    rounds = min(group.mind.silent_rounds(group.view) for group in groups)
-    if rounds:
-        said = Transcript(said.answers, said.since, rounds)
+    """Pass over the rounds in which every mind is sure that it says unknown."""
+    if rounds := skipping.silent_rounds(_seated(groups), said):
+        said = Transcript(said.answers, said.since, said.rounds + rounds)
         for group in groups:
             group.view = group.view.hearing(said)
             group.memory = Memory(group.memory.at_least + rounds, group.memory.claim)

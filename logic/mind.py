@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logic.answers import PAPER, Batch
+from logic.answers import PAPER, Array, Batch
 from logic.errors import BadInput
 from logic.puzzle import Puzzle
 from logic.view import View
@@ -50,6 +50,7 @@ class Mind(Remembering, ABC):
     Attributes:
         uses_chance: whether one deal can turn out in several ways. It is taken to be so unless
             the class itself says otherwise.
+        timeless: whether its number depends only on what it sees and on the default memory.
         cautious: whether it allows for classmates who slip, and may hold back because of them.
         thresholds: how its number is read.
 
@@ -59,13 +60,14 @@ class Mind(Remembering, ABC):
     """
 
     uses_chance = True
+    timeless = False
     cautious = False
     thresholds = PAPER
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         # A parent's promises say nothing of new code.
-        for promise in "uses_chance", "silent_rounds":
+        for promise in "uses_chance", "timeless", "silent_rounds":
             if promise not in vars(cls):
                 setattr(cls, promise, vars(Mind)[promise])
 
@@ -77,9 +79,11 @@ class Mind(Remembering, ABC):
         """This mind, ready for the puzzle: the place for any training of its own."""
         return self
 
-    def silent_rounds(self, view: View) -> int:
-        """For how many opening rounds of the classic puzzle all these children are sure to say
-        unknown. The array driver starts after them. Only a mind with the default memory may say.
+    def silent_rounds(self, view: View, undecided: Array, most: int) -> int:
+        """For how many coming rounds, up to `most`, the `undecided` seats are sure to say unknown.
+
+        The array driver asks this in the classic puzzle while nobody has claimed, and passes over
+        those rounds. Only a mind with the default memory may answer more than 0.
         """
         return 0
 

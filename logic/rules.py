@@ -17,12 +17,13 @@ class RulesMind(Mind):
     """Follows the rules, and so trusts every claim."""
 
     uses_chance = False
+    timeless = True
 
     def output(self, view: View, memory: Memory) -> Batch:
         return rule(view.seen, memory.at_least, memory.claim) / 2
 
-    def silent_rounds(self, view: View) -> int:
-        return int(np.min(view.seen))
+    def silent_rounds(self, view: View, undecided: Array, most: int) -> int:
+        return max(0, int(np.min(view.seen)) - view.heard.rounds)
 
     def check(self, puzzle: Puzzle) -> None:
         require_classic(puzzle, "The rules mind", "the exact or the network mind")

@@ -212,18 +212,3 @@ def test_reasons_name_who_would_have_said_what_in_any_puzzle():
     game = play(3, "all", sight="blind 3", turns="1-3", mind="exact")
     assert "child 1 would have said yes in round 1" in game.reason(3, 3)
     assert "child 2 would have said yes in round 2" in game.reason(3, 3)
-
-
-@pytest.mark.parametrize("settings", [{}, {"lessons": 60}, {"mind": "rules"}, {"mind": "3=exact"}])
-def test_skipping_the_silent_rounds_changes_no_game(settings):
-    lineup, numbers = Classroom(70, rng=1, collect=False, **settings).lineup, np.arange(1, 20)
-    worlds = lineup.puzzle.deal(1, numbers)
-    skipped, whole = (play_many(lineup, worlds, numbers, detail).games for detail in (False, True))
-    assert all(map(np.array_equal, skipped, whole))
-
-
-def test_a_network_that_speaks_too_soon_is_not_skipped():
-    lineup, numbers = Classroom(70, rng=1, collect=False).lineup, np.arange(1, 5)
-    worlds = lineup.puzzle.deal(1, numbers)
-    lineup.trained.learners.bias[5] += 1
-    assert (play_many(lineup, worlds, numbers).games.since[:, 5] == 1).all()

@@ -1,11 +1,11 @@
-"""Every pair of settings either works, the same through every interface, or is refused helpfully."""
+"""Every pair of settings works, the same through every interface, or is refused helpfully."""
 
 import re
 from itertools import combinations
 
 import pytest
 
-from muddylab import BadInput, NotVerified, batch, play, sweep, train
+from muddylab import BadInput, batch, play, sweep, train
 from tests.conftest import ROOT
 
 TABLES = str(ROOT / "examples/rules/three_children.rules")
@@ -63,16 +63,17 @@ def name(pair):
 def test_a_pair_of_settings(pair, cli):
     settings = dict(pair) if "puzzle" in dict(pair) else dict(pair, children=3)
     options = [word for key, value in settings.items() for word in (f"--{key}", value)]
+    rows, refusal = None, ""
     try:
         rows = batch(games=6, seed=0, **settings)
-    except BadInput as refusal:
-        assert ADVICE.search(str(refusal).split(". ", 1)[-1]), "the refusal must say what to do"
+    except BadInput as error:
+        refusal = str(error)
+    if rows is None:
+        assert ADVICE.search(refusal.split(". ", 1)[-1]), f"it must say what to do: {refusal}"
         assert cli("play", *options).err == f"Error: {refusal}\n"
         with pytest.raises(BadInput):
             sweep(settings)
         return
-    except NotVerified as failure:
-        pytest.fail(f"accepted, but then: {failure}")
 
     if set(pair) <= set(SOUND):
         assert rows.textbook.all()
