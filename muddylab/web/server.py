@@ -4,6 +4,7 @@ import os
 import socket
 import webbrowser
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -57,7 +58,11 @@ def serve(
         from muddylab.web.site import site
 
         config = uvicorn.Config(
-            site(host), log_level="warning", timeout_graceful_shutdown=2, proxy_headers=False
+            partial(site, host),
+            factory=True,
+            log_level="warning",
+            timeout_graceful_shutdown=2,
+            proxy_headers=False,
         )
         config.load()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}"
