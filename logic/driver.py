@@ -100,8 +100,8 @@ def play_games(
         played.answers[done], played.since[done] = said.answers[over, 0], said.since[over, 0]
         played.rounds[done] = np.where(all_decided, said.rounds, last_round)[over]
         live &= ~over
-        # Dropping finished games copies every array, so it waits until that pays.
-        if 0 < live.mean() < 0.8:
+        # Dropping finished games copies every child's foreheads, so it waits until that pays.
+        if 0 < live.mean() < (0.8 if puzzle.children < 200 else 0.3):
             for group in groups:
                 group.view, group.memory = group.view.take(live), take_memory(group.memory, live)
             said, rows, last_round = said.take(live), rows[live], last_round[live]
