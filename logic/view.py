@@ -125,8 +125,3 @@ def look(puzzle: Puzzle, worlds: Array, seats: Array, seed: int, games: Batch) -
     shared = () if worlds.ndim == 1 else (len(worlds), 1)
     heard = Transcript.empty(*shared, puzzle.children)
     return View(puzzle, seats, puzzle.observe(worlds, seats), keys, heard)
-
-
-def one_child(views: View, index: int) -> View:
-    """One child's view, out of the (seats,) views of one game."""
-    return views.take(index)

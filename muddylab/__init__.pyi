@@ -50,4 +50,5 @@ from .names.logic import View as View
 from .plots.choosing import plot as plot
 from .questions import ask as ask
 from .questions import solve as solve
+from .web.notebook import show as show
 from .web.server import serve as serve
