@@ -21,7 +21,16 @@ SMALLER = {
     "scale": "--children 3,5 --replicates 1",
     "trust": "--slips 0.1 --sizes 3 --games 1000 --listeners trusting,bayes",
     "claims": "--runs 2",
+    "serve": "--port 0",
 }
+
+
+def cut_down(words):
+    """A command that is quick, and needs no particular port to be free."""
+    if "--port" in words:
+        at = words.index("--port")
+        words = words[:at] + words[at + 2 :]
+    return words + SMALLER.get(words[0], "").split()
 
 
 @pytest.mark.parametrize("page", PAGES + RELEASED, ids=lambda page: str(page.relative_to(ROOT)))
@@ -47,19 +56,23 @@ def test_a_page_runs_from_top_to_bottom(page, cli, monkeypatch):
         elif language == "sh":
             for words in (shlex.split(line, comments=True) for line in block.splitlines()):
                 if words[:1] == ["muddylab"] and "--scheduler" not in words:
-                    more = SMALLER.get(words[1], "--port 0" * (words[1] == "serve"))
-                    run = cli(*words[1:], *more.split())
+                    run = cli(*cut_down(words[1:]))
                     assert run.status == 0, (words, run.err)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, heading in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if heading:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], file
 
 
 def test_every_setting_and_public_name_is_documented():
-    settings, python = ((ROOT / f"docs/{name}.md").read_text() for name in ("settings", "python"))
+    settings = (ROOT / "docs/settings.md").read_text()
+    python = (ROOT / "docs/python.md").read_text() + (ROOT / "docs/your-own-parts.md").read_text()
     assert [name for name in SETTING_NAMES if f"`{name}`" not in settings] == []
     assert [name for name in muddylab.__all__ if f"`{name}" not in python] == []
     assert all(getattr(muddylab, name) is not None for name in muddylab.__all__)
