@@ -25,6 +25,7 @@ class Child(mesa.Agent):  # type: ignore[misc]
         number: its place, counted from 1.
         answer: "yes", "no" or "unknown". A yes or no is final.
         output: the number behind its answer in this round; NaN if it was not asked.
+        used: the mind, view and memory that `decide` used in this round, if it has been called.
 
     >>> class Patient(Child):
     ...     def decide(self):
@@ -44,11 +45,11 @@ class Child(mesa.Agent):  # type: ignore[misc]
         self._cohort: Cohort | None = None
         self._place, self._changed = 0, False
         self.answer, self.output = "unknown", NOT_ASKED
+        self.used: Group | None = None
 
     def step(self) -> None:
         """If it is asked, decide from what it knew before this round, and answer."""
         if not self.model.asked[self._seat]:
-            self.output = NOT_ASKED
             return
         decided = self.decide()
         try:
@@ -64,8 +65,9 @@ class Child(mesa.Agent):  # type: ignore[misc]
     def decide(self) -> float:
         """Its mind's number for its view and memory: 0 for no, 0.5 for unknown, 1 for yes."""
         if self._cohort:
+            self.used = self._cohort.group
             return self._cohort.outputs[self._place]
-        mind, view, memory = self.group()
+        mind, view, memory = self.used = self.group()
         return float(np.ravel(mind.output(view, memory))[0])
 
     def hear(self, broadcast: Transcript) -> None:
@@ -77,8 +79,9 @@ class Child(mesa.Agent):  # type: ignore[misc]
             if broadcast is self.model.inboxes[self._seat]:
                 self._cohort = self._cohort.after(self.model.views.heard)
                 return
-        self.view = self.view.hearing(broadcast)
-        self.memory = self._mind.remember(self.view, self.memory)
+            self._go_alone()
+        self._view = self._view.hearing(broadcast)
+        self._memory = self._mind.remember(self._view, self._memory)
 
     @property
     def view(self) -> View:
@@ -87,6 +90,11 @@ class Child(mesa.Agent):  # type: ignore[misc]
 
     @view.setter
     def view(self, view: View) -> None:
+        if not (isinstance(view, View) and np.array_equal(view.seat, self._seat)):
+            raise BadInput(
+                f"Child {self.number} needs a view from its own seat. Make one from the view that "
+                "it has, with view.seeing(...) or view.hearing(...)."
+            )
         self._go_alone()
         self._view = view
 
@@ -104,8 +112,8 @@ class Child(mesa.Agent):  # type: ignore[misc]
 
     @property
     def mind(self) -> Mind:
-        """What it thinks with. Unless a new mind keeps the same kind of named tuple as its memory,
-        the child works the new memory out from its inbox."""
+        """What it thinks with. If a new mind cannot read its memory, it works a new one out from
+        its inbox."""
         return self._mind
 
     @mind.setter
@@ -115,9 +123,11 @@ class Child(mesa.Agent):  # type: ignore[misc]
         view = self.view
         mind.check(view.puzzle)
         self._go_alone()
-        self._mind, memory = mind, mind.start(view.hearing(view.heard.until(0)))
-        # Only named fields mean the same to every mind. A network's own numbers do not.
-        if not (isinstance(memory, tuple) and type(memory) is type(self._memory)):
+        memory = mind.start(view.hearing(view.heard.until(0)))
+        # Named fields mean the same to every mind. A network's own numbers mean nothing to another.
+        readable = hasattr(memory, "_fields") or mind.sincere is self._mind.sincere
+        self._mind = mind
+        if not (readable and type(memory) is type(self._memory)):
             for rounds in range(1, view.heard.rounds + 1):
                 memory = mind.remember(view.hearing(view.heard.until(rounds)), memory)
             self._memory = memory

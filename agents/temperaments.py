@@ -74,7 +74,7 @@ class Temperament(Mind):
         if mind is self.mind:
             return self
         wrapped = copy.copy(self)
-        vars(wrapped)["mind"] = mind
+        wrapped.mind = mind
         return wrapped
 
     def __repr__(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import mesa
 import numpy as np
 
-from agents.child import Child
+from agents.child import NOT_ASKED, Child
 from agents.cohort import Cohort, Group
 from environment.game import Game
 from environment.lineup import Lineup, line_up
@@ -15,7 +15,7 @@ from environment.practice import caught_up, learn_from
 from environment.record import Round
 from environment.settings import Settings
 from logic import chance
-from logic.answers import WORDS
+from logic.answers import NOT_HEARD, WORDS, Array
 from logic.driver import horizon, seats_by_mind
 from logic.errors import BadInput, whole
 from logic.numbering import Numbers
@@ -54,6 +54,7 @@ class Classroom(mesa.Model):  # type: ignore[misc]
     running: bool
     transcript: Transcript
     views: View
+    _over: bool
 
     def __init__(
         self,
@@ -101,13 +102,15 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         """Play a round: all decide from what they knew before it, and then all hear."""
         if not self.running:
             return
+        for child in self.children:
+            child.output, child.used = NOT_ASKED, None
         self.ask()
-        groups = [child.group() for child in self.children]
+        groups = [child.used or child.group() for child in self.children]
+        self.transcript = self.transcript.after(self._answers())
         self._rounds.append(Round.of(groups, [child.output for child in self.children]))
-        said = np.array([_CODES[child.answer] for child in self.children])
-        self.transcript = self.transcript.after(said)
         undecided = self.puzzle.asked & (self.transcript.since == 0)
-        self.running = self.round < self._horizon and bool(undecided.any())
+        self._over = self.round >= self._horizon or not undecided.any()
+        self.running = self.running and not self._over
         self._choose_speakers()
         self.datacollector.collect(self)
         self.broadcast(self.transcript)
@@ -157,8 +160,8 @@ class Classroom(mesa.Model):  # type: ignore[misc]
 
     def result(self) -> Game:
         """The record of the game so far."""
-        rounds, over = tuple(self._rounds), not self.running
-        return Game(self.lineup, self.game, self.world, self.transcript, rounds, over)
+        rounds = tuple(self._rounds)
+        return Game(self.lineup, self.game, self.world, self.transcript, rounds, self._over)
 
     def child(self, number: int) -> Child:
         """The child with that number, counted from 1."""
@@ -177,7 +180,7 @@ class Classroom(mesa.Model):  # type: ignore[misc]
     @property
     def solved(self) -> bool | None:
         """Whether the game was solved; None until it is over."""
-        return None if self.running else self.result().solved
+        return self.result().solved if self._over else None
 
     @cached_property
     def space(self) -> Any:
@@ -198,14 +201,27 @@ class Classroom(mesa.Model):  # type: ignore[misc]
             if not hasattr(type(agent), name):
                 vars(agent).setdefault(name, None)  # The data collector asks every agent for these.
 
+    def _answers(self) -> Array:
+        """The code of each child's answer, which a user's code may have set by hand."""
+        said = np.array([_CODES.get(child.answer, NOT_HEARD) for child in self.children])
+        went_back = (self.transcript.since > 0) & (said != self.transcript.answers)
+        if len(faulty := np.flatnonzero(went_back | (said == NOT_HEARD))):
+            child = self.children[faulty[0]]
+            raise BadInput(
+                f'Child {child.number} cannot answer {child.answer!r}. An answer is "yes", "no" or '
+                '"unknown", and a yes or no is final.'
+            )
+        return said
+
     def _start_game(self) -> None:
+        self.world.flags.writeable = False  # The record of the game holds this same array.
         seats = np.arange(self.puzzle.children)
         views = look(self.puzzle, self.world, seats, self.lineup.seed, self.game)
         self.views = self.channel.opening(views)
         self.inboxes = [views.heard] * len(seats)
         self._horizon = int(horizon(self.puzzle, self.world))
         self._rounds: list[Round] = []
-        self.transcript, self.running = views.heard, True
+        self.transcript, self.running, self._over = views.heard, True, False
         self._choose_speakers()
 
     def _form_cohorts(self) -> None:

@@ -217,8 +217,11 @@ class Game:
         """The game as `play --json` prints it."""
         puzzle, first = self.puzzle, self.mistake
         cascade = [asdict(one) | {"misled": one.misled} for one in self.cascade]
+        players = self.lineup.summary() | {"changed": not self.as_lined_up}
+        if players["changed"] and "verified" in players:
+            players["verified"] = None  # That was said of the class before it was changed.
         return (
-            self.lineup.summary()
+            players
             | puzzle_summary(puzzle)
             | {
                 "game": self.number,

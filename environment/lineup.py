@@ -61,9 +61,9 @@ class Lineup:
 
     def with_parts(self, **parts: Any) -> "Lineup":
         """The same minds, in another class of child or on another channel."""
-        for name in parts.keys() - _ROOM_SETTINGS:
+        if fixed := [name for name in parts if name not in _ROOM_SETTINGS]:
             raise BadInput(
-                f"A lineup already fixes {name}. With one, give only muddy, world, game, "
+                f"A lineup already fixes {fixed[0]}. With one, give only muddy, world, game, "
                 f"{', '.join(_ROOM_SETTINGS)}."
             )
         return replace(self, settings=Settings.of(**self.settings.given | parts)) if parts else self

@@ -47,14 +47,14 @@ class _Recorder:
 
     def watch(self, turn: Turn) -> None:
         where = turn.rows[:, None] + self.first_game, turn.view.seat
-        at_least = getattr(turn.memory, "at_least", 0) * self._classic
+        at_least = getattr(turn.memory, "at_least", 0) if self._classic else 0
         self.note(turn.view.round, where, np.where(turn.asked, turn.outputs, np.nan), at_least)
 
     def detail(self, rounds: Array) -> Detail:
         longest = int(rounds.max())
         played = (np.arange(longest)[:, None] < rounds)[..., None]
         outputs = np.where(played, np.array(self._outputs[:longest]), np.nan)
-        return Detail(outputs, np.array(self._at_least[:longest]) * played)
+        return Detail(outputs, np.where(played, np.array(self._at_least[:longest]), 0))
 
 
 def play_many(lineup: Lineup, worlds: Array, numbers: Array, detail: bool = False) -> Played:

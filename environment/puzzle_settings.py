@@ -33,9 +33,9 @@ def build_puzzle(base: Puzzle | None = None, **settings: Any) -> Puzzle:
 
 
 def _from_file(base: FilePuzzle, given: dict[str, Any]) -> Puzzle:
-    for name in given.keys() & {"children", "sight", "announce"}:
+    if names := [name for name in given if name in ("children", "sight", "announce")]:
         raise BadInput(
-            f"{name} does not apply to a puzzle file, which says that itself. Edit the file."
+            f"{names[0]} does not apply to a puzzle file, which says that itself. Edit the file."
         )
     hears, turns = base.hears, base.turns or ()
     if "hearing" in given:

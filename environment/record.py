@@ -30,9 +30,9 @@ class Round(NamedTuple):
     @classmethod
     def of(cls, each: list[Group], outputs: list[float]) -> "Round":
         """The round in which each child had that group and that output."""
-        groups = dict(zip(map(id, each), each, strict=True))
+        groups = {id(group): group for group in each}
         places = {key: place for place, key in enumerate(groups)}
-        belongs = np.fromiter(map(places.get, map(id, each)), np.int16, len(each))
+        belongs = np.array([places[id(group)] for group in each], np.int16)
         return cls(list(groups.values()), belongs, np.array(outputs))
 
     def members(self) -> Iterator[tuple[Group, Array]]:

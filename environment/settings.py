@@ -175,6 +175,10 @@ def _listener(given: Any) -> str | None:
     return look_up("listener", given, {"none": None} | {name: name for name in listeners.LISTENERS})
 
 
+def _mind(given: Any) -> Any:
+    return given() if isinstance(given, type) and issubclass(given, Mind) else given
+
+
 def _channel_object(given: Any) -> Channel:
     if isinstance(given, type) and issubclass(given, Channel):
         return given()
@@ -199,6 +203,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "loss": lambda given: fraction("loss", given),
     "misread": lambda given: fraction("misread", given),
     "thresholds": _thresholds,
+    "mind": _mind,
     "listener": _listener,
     "channel": _channel_object,
     "child_class": _child_class,
@@ -207,8 +212,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def _read(request: dict[str, Any]) -> dict[str, Any]:
-    for name in request.keys() - OBJECTIONS.keys():
-        raise unknown("setting", name, SETTING_NAMES)
+    if strangers := [name for name in request if name not in OBJECTIONS]:
+        raise unknown("setting", strangers[0], SETTING_NAMES)
     given = {}
     for name in SETTING_NAMES:
         value = request.get(name)

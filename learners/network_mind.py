@@ -24,8 +24,6 @@ class NetworkMind(Mind):
     an estimator is read afresh for every answer, so that refitting it takes effect at once.
     """
 
-    uses_chance = False
-
     def __init__(self, mapping: Mapping, learners: Population) -> None:
         self.mapping, self.learners = mapping, learners
         self.thresholds = learners.thresholds
@@ -50,6 +48,11 @@ class NetworkMind(Mind):
         seats = np.empty(inputs.shape[:-1], np.int64)
         seats[...] = view.seat
         return self._predict(seats.ravel(), rows).reshape(*inputs.shape[:-1], -1)
+
+    @property
+    def uses_chance(self) -> bool:  # type: ignore[override]
+        """A user's own mapping might draw its inputs."""
+        return not type(self.mapping).__module__.startswith("learners.")
 
     @property
     def timeless(self) -> bool:  # type: ignore[override]

@@ -6,7 +6,7 @@ import numpy as np
 
 from logic import chance
 from logic.answers import NO, NOT_HEARD, UNKNOWN, YES, Array, Batch
-from logic.transcript import Transcript, plain
+from logic.transcript import NEVER, Transcript, plain
 
 
 class Inbox(Transcript):
@@ -86,10 +86,11 @@ class LossyInbox(Inbox):
 
     @cached_property
     def since(self) -> Array:  # type: ignore[override]
-        never = np.int16(self.rounds + 1)
-        arrivals = np.where(self._arrivals > 0, self._arrivals, never)
-        next_arrival = np.minimum.accumulate(arrivals[..., ::-1], axis=-1)[..., ::-1] % never
-        next_arrival[..., 0] = 0
+        # A yes or no said in some round is heard in the next broadcast that arrives, if any does.
+        arrivals = np.where(self._arrivals > 0, self._arrivals, NEVER)
+        next_arrival = np.minimum.accumulate(arrivals[..., ::-1], axis=-1)[..., ::-1]
+        next_arrival[next_arrival == NEVER] = 0
+        next_arrival[..., 0] = 0  # For a speaker who has not decided.
         return _at_rounds(next_arrival, self._said.since)
 
     @cached_property

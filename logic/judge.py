@@ -59,5 +59,5 @@ def judge(puzzle: Puzzle, played: Games, exact: Games, worlds: Array) -> Scores:
     departed[departed == 0] = NEVER
     first = departed.min(axis=-1)
     erred = first < NEVER
-    child = departed.argmin(axis=-1) + 1
-    return Scores(solved, ~erred, wrong, first * erred, child * erred, knew, false)
+    round, child = (np.where(erred, when, 0) for when in (first, departed.argmin(axis=-1) + 1))
+    return Scores(solved, ~erred, wrong, round, child, knew, false)

@@ -1,7 +1,8 @@
 """What every mind does: start a memory, update it on each broadcast, and give a number."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ class Memory(NamedTuple):
 class Remembering:
     """Keeps a memory of the broadcasts.
 
-    A subclass may keep an array that starts with the view's batch axes, or named tuples of them.
+    A subclass may keep an array that starts with the view's batch axes, or tuples of them.
     """
 
     def check(self, puzzle: Puzzle) -> None:
@@ -45,7 +46,8 @@ class Mind(Remembering, ABC):
     """Turns a view and a memory into a number, which is read as an answer.
 
     A mind keeps no state of its own, so one object can think for many children in many games.
-    Its `check` says which puzzles it supports.
+    Its `check` says which puzzles it supports. `uses_chance`, `timeless` and `silent_rounds` are
+    promises about a class's own code, so a subclass does not inherit them.
 
     Attributes:
         uses_chance: whether one deal can turn out in several ways. It is taken to be so unless
@@ -124,17 +126,23 @@ def require_classic(puzzle: Puzzle, what: str, instead: str) -> None:
         )
 
 
+def _maker(memory: tuple[Any, ...]) -> Callable[[Iterable[Any]], Any]:
+    """What builds a tuple of the same kind, named or plain, from its fields."""
+    return partial(tuple.__new__, type(memory))
+
+
 def take_memory(memory: Any, some: Batch) -> Any:
     """Part of a batched memory's first axis. What has no axes is the same for all."""
     if isinstance(memory, tuple):
-        return type(memory)(*(take_memory(field, some) for field in memory))
+        return _maker(memory)(take_memory(field, some) for field in memory)
     return memory[some] if np.ndim(memory) else memory
 
 
 def split_memories(memory: Any, count: int) -> list[Any]:
     """Each child's own memory out of a stack of them, with Python's numbers and copied arrays."""
     if isinstance(memory, tuple):
-        return list(map(type(memory), *(split_memories(field, count) for field in memory)))
+        fields = (split_memories(field, count) for field in memory)
+        return list(map(_maker(memory), zip(*fields, strict=True)))
     if np.ndim(memory) == 0:
         return [memory] * count
     return list(memory.tolist() if memory.ndim == 1 else memory.copy())
@@ -150,5 +158,5 @@ def holds_arrays(memory: Any) -> bool:
 def stack_memories(memories: Sequence[Any]) -> Any:
     """Several children's memories as one, with a new batch axis in front."""
     if isinstance(memories[0], tuple):
-        return type(memories[0])(*map(stack_memories, zip(*memories, strict=True)))
+        return _maker(memories[0])(map(stack_memories, zip(*memories, strict=True)))
     return np.array(memories)

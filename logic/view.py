@@ -8,6 +8,8 @@ import numpy as np
 
 from logic import chance
 from logic.answers import Array, Batch
+from logic.errors import BadInput
+from logic.muddy import MuddyChildren
 from logic.puzzle import Puzzle
 from logic.transcript import Transcript, plain
 
@@ -68,8 +70,14 @@ class View:
         return self.heard.denials > own_denial
 
     def seeing(self, observed: Batch) -> "View":
-        """This view with other foreheads, or other values shown."""
-        shown = np.broadcast_to(np.array(observed, self.observed.dtype), self.observed.shape)
+        """This view with other foreheads, or other values shown. Its own forehead stays unseen."""
+        try:
+            shown = np.broadcast_to(np.array(observed, self.observed.dtype), self.observed.shape)
+        except ValueError:
+            count = self.observed.shape[-1]
+            raise BadInput(f"A view holds {count} values, and cannot see {observed!r}.") from None
+        if isinstance(self.puzzle, MuddyChildren):
+            shown = shown & ~self._own_seat
         return View(self.puzzle, self.seat, shown, self.chance_key, self.heard)
 
     def hearing(self, heard: Transcript) -> "View":
@@ -106,8 +114,11 @@ class View:
 
         Its own answers are left out: they tell it nothing, and after an accident would mislead it.
         """
-        own = np.arange(self.puzzle.children) == np.asarray(self.seat)[..., None]
-        return np.asarray((self.heard.agrees(answers, since) | own).all(axis=-1))
+        return np.asarray((self.heard.agrees(answers, since) | self._own_seat).all(axis=-1))
+
+    @property
+    def _own_seat(self) -> Array:
+        return np.asarray(np.arange(self.puzzle.children) == np.asarray(self.seat)[..., None])
 
     def draw(self, purpose: str) -> Array:
         """A uniform draw for each child, fixed by the seed, game, child, round and purpose."""
@@ -121,6 +132,7 @@ class View:
 
 def look(puzzle: Puzzle, worlds: Array, seats: Array, seed: int, games: Batch) -> View:
     """The opening views from some seats: (seats,) for one world, (games, seats) for many."""
+    # Changing this label would change the slips of every seed that has been published.
     keys = chance.key(seed, "luck", np.asarray(games)[..., None], seats)
     shared = () if worlds.ndim == 1 else (len(worlds), 1)
     heard = Transcript.empty(*shared, puzzle.children)

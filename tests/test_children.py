@@ -127,6 +127,75 @@ def test_an_edit_counts_in_the_same_round_and_in_the_record(name, while_deciding
     assert (game.mistake.cause, game.command) == (cause, None)
 
 
+def test_the_record_holds_the_memory_that_gave_the_answer():
+    class Counter(Child):
+        def decide(self):
+            output = super().decide()
+            self.memory = self.memory._replace(at_least=7)
+            return output
+
+    assert play(3, "all", child_class=Counter, seed=0).at_least[:, 0].tolist() == [1, 8]
+
+
+def test_a_changed_class_is_not_called_verified():
+    room = Classroom(4, [1, 2], rng=0)
+    room.child(1).learner.coefs_[1][:] = 0
+    summary = finished(room).summary()
+    assert (summary["changed"], summary["verified"], summary["solved"]) == (True, None, False)
+    assert play(4, seed=0).summary()["verified"] is True
+
+
+def test_a_child_who_has_left_gives_no_more_outputs():
+    room = Classroom(4, [1, 2, 3], rng=0)
+    room.step()
+    room.child(1).remove()
+    assert np.isnan(finished(room).outputs[1:, 0]).all()
+
+
+def test_a_game_that_is_stopped_early_is_not_over():
+    room = Classroom(4, [1, 2, 3], rng=0)
+    room.step()
+    room.running = False
+    assert (room.result().over, room.solved) == (False, None)
+
+
+def test_what_would_spoil_the_record_is_refused():
+    room = Classroom(3, [1], rng=0)
+    with pytest.raises(ValueError, match="read-only"):
+        room.world[1] = True
+    with pytest.raises(BadInput, match="its own seat"):
+        room.child(1).view = room.child(2).view
+    with pytest.raises(BadInput, match="holds 3 values"):
+        room.child(1).view.seeing([1, 0])
+    assert room.child(2).view.seeing(True).foreheads.tolist() == [True, False, True]
+    room.step()
+    room.child(1).answer = "no"
+    with pytest.raises(BadInput, match="a yes or no is final"):
+        room.step()
+
+
+def test_a_memory_may_be_a_plain_tuple():
+    class Pair(Mind):
+        def start(self, view):
+            return view.full(0), view.full(0.5)
+
+        def remember(self, view, memory):
+            return memory[0] + 1, memory[1]
+
+        def output(self, view, memory):
+            return np.where(memory[0] > view.seat, 1.0, memory[1])
+
+    assert play(3, "all", mind=Pair).transcript.since.tolist() == [2, 3, 4]
+    assert batch(3, muddy_count=3, mind=Pair, games=5).solved.all()
+
+
+def test_a_new_temperament_leaves_a_learned_memory_alone():
+    child = Classroom(3, mapping="memory", rng=0).child(1)
+    child.memory = 0.7
+    child.mind = Temperament(child.mind)
+    assert child.memory == 0.7
+
+
 def test_a_view_cannot_disagree_with_itself():
     view = Classroom(4, [1, 3], rng=0).child(2).view
     assert (view.seen, view.seeing([1, 0, 1, 1]).seen) == (2, 3)
