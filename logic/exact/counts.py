@@ -29,7 +29,7 @@ class Counts(Reasoner):
         count = np.arange(size)
         present = np.stack([count < puzzle.children, count > 0], axis=1)
         self.decides = np.zeros((size, 2), np.int16)  # By count, then clean or muddy.
-        self.falls = np.where(puzzle.allowed, NEVER, 0)  # The round whose silence rules it out.
+        self.ruled_out_in = np.where(puzzle.allowed, NEVER, 0)  # By that round's silence.
         self.rounds = np.zeros(size, np.int16)
         standing, round = puzzle.allowed.copy(), 0
         while standing.any():
@@ -41,7 +41,7 @@ class Counts(Reasoner):
                 break
             self.decides[speaks] = (round + doubts[speaks]) * present[speaks]
             self.rounds[speaks] = self.decides[speaks].max(axis=1)
-            self.falls[speaks] = round
+            self.ruled_out_in[speaks] = round
             standing &= ~speaks
 
     def textbook(self, worlds: Array) -> Games:
@@ -55,7 +55,7 @@ class Counts(Reasoner):
         heard = view.heard
         if not heard.complete:
             return self._fits(view, False), self._fits(view, True)
-        clean, muddy = (self.falls[view.seen + own] > heard.rounds for own in (0, 1))
+        clean, muddy = (self.ruled_out_in[view.seen + own] > heard.rounds for own in (0, 1))
         decided = heard.since.any(axis=-1)
         if not decided.any():
             return clean, muddy
@@ -98,7 +98,7 @@ class Counts(Reasoner):
             world, fits = self._shown(said)
             return ListedWorlds.unseen(list(world[:, None][:, : int(fits)]), puzzle.children)
         if CountedWorlds.can_hold(puzzle.children, len(named)):
-            return CountedWorlds(self.falls > said.rounds, sorted(named))
+            return CountedWorlds(self.ruled_out_in > said.rounds, sorted(named))
         return Moment(puzzle, puzzle.told, puzzle.opening).replayed(said).worlds
 
     def remaining(self, said: Transcript) -> dict[int, int]:

@@ -34,7 +34,8 @@ class _Entries(NamedTuple):
         starts: for each observation, where its entries begin.
         keys: each entry's observation times the number of games, plus its game. One last entry has
             a key above all others.
-        next_change: the key of the next entry that has another `wanted` value.
+        next_change: the game of the observation's next entry that has another `wanted` value, or
+            the number of games if there is none.
     """
 
     observations: dict[int, tuple[int, RowIndex]]
@@ -89,22 +90,25 @@ class Listing(Reasoner):
     @cached_property
     def _entries(self) -> _Entries:
         games, game = self._games
-        observations, number, keys, wanted = {}, 1, [], []
+        count, observations, number = len(games.rounds), {}, 1
+        starts, keys, wanted, next_change, entries = [np.zeros(1, np.int32)], [], [], [], 0
         for seat, values in self._wanted.items():
             index = RowIndex(self.puzzle.observe(self.worlds.table, np.array([seat]))[:, 0])
-            kinds = int(values.max()) + 1
-            entries = np.sort((index.kinds * len(games.rounds) + game) * kinds + values)
-            key, value = np.divmod(entries[np.diff(entries, prepend=-1) > 0], kinds)
-            keys.append(number * len(games.rounds) + key)
-            wanted.append(value.astype(np.int32))
+            key, value = _distinct_pairs(index.kinds.astype(np.int64) * count + game, values)
+            own_starts = key.searchsorted(np.arange(len(index.first)) * count)
+            starts.append((entries + own_starts).astype(np.int32))
+            keys.append(number * count + key)
+            wanted.append(value.astype(np.int8 if values.dtype == bool else np.int32))
+            next_change.append(_next_change(key, value, count))
             observations[seat] = number, index
-            number += len(index.first)
-        key = np.concatenate([*keys, [number * len(games.rounds)]])
-        value = np.concatenate([*wanted, [-1]], dtype=np.int32)
-        starts = key.searchsorted(np.arange(number + 1) * len(games.rounds)).astype(np.int32)
-        changes = np.flatnonzero(np.diff(value)) + 1
-        next_change = np.append(key[changes].repeat(np.diff(changes, prepend=0)), key[-1])
-        return _Entries(observations, starts, key, value, next_change)
+            number, entries = number + len(index.first), entries + len(key)
+        return _Entries(
+            observations,
+            np.concatenate([*starts, [entries]], dtype=np.int32),
+            _joined(keys, number * count),
+            _joined(wanted, -1),
+            _joined(next_change, count),
+        )
 
     def _observations(self, view: View) -> Array:
         """The number of each viewer's observation."""
@@ -148,7 +152,8 @@ class Listing(Reasoner):
         first = np.array(entries.starts[observations], np.intp)
         further = entries.keys[first] < start
         first[further] = entries.keys.searchsorted(start[further])
-        return entries.keys[first] < stop, entries.next_change[first] >= stop, entries.wanted[first]
+        agree = entries.next_change[first] >= stops[kinds]
+        return entries.keys[first] < stop, agree, entries.wanted[first]
 
     def _sifted(self, view: View) -> tuple[Array, Array, Array]:
         """As `_looked_up`, for inboxes with gaps, by trying each entry for the observation."""
@@ -173,8 +178,9 @@ class Listing(Reasoner):
             agrees = heard.take(viewer).agrees(games.answers[game], games.since[game])
             agrees[np.arange(len(pairs)), seats[viewer]] = True  # As in `View.fits`.
             fits = agrees.all(axis=1)
-            np.minimum.at(lowest, viewer[fits], entries.wanted[entry[fits]])
-            np.maximum.at(highest, viewer[fits], entries.wanted[entry[fits]])
+            values = entries.wanted[entry[fits]].astype(np.int32)
+            np.minimum.at(lowest, viewer[fits], values)
+            np.maximum.at(highest, viewer[fits], values)
         lowest, highest = viewers.shaped(lowest[same]), viewers.shaped(highest[same])
         return highest >= 0, lowest == highest, highest
 
@@ -200,3 +206,24 @@ class Listing(Reasoner):
 
     def after(self, said: Transcript, named: Collection[int] = ()) -> Worlds:
         return Moment(self.puzzle, self.told, self.worlds).replayed(said).worlds
+
+
+def _distinct_pairs(keys: Array, values: Array) -> tuple[Array, Array]:
+    """Each pair of a key and a value once, in order."""
+    kinds = int(values.max()) + 1
+    pairs = np.sort(keys * kinds + values)
+    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], kinds)
+
+
+def _next_change(keys: Array, values: Array, games: int) -> Array:
+    """`_Entries.next_change`, for one agent's entries."""
+    changes = np.flatnonzero(np.diff(values, append=-1)) + 1
+    changed = np.append(keys, keys[-1] + games)[changes].repeat(np.diff(changes, prepend=0))
+    return np.asarray(np.minimum(changed - keys // games * games, games), np.int32)
+
+
+def _joined(parts: list[Array], last: int) -> Array:
+    """The parts as one array with one last value. The list is emptied, to free their memory."""
+    joined: Array = np.concatenate([*parts, np.array([last], parts[0].dtype)])
+    parts.clear()
+    return joined

@@ -18,7 +18,7 @@ from logic.worlds.limits import TooLarge
 _WORLDS_A_STEP = 300
 """Listing this many worlds costs about half as much as one step through decision diagrams."""
 _BULKY_FROM = 18
-"""From this many children a list takes 0.5 to 2 GB, so the diagrams get ten times the steps."""
+"""From this many children a list takes 0.3 to 1.2 GB, so the diagrams get ten times the steps."""
 
 T = TypeVar("T")
 

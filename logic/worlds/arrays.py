@@ -67,7 +67,7 @@ def split(classes: Array, value: Array) -> Array:
 
 def renumbered(values: Array) -> Array:
     """Numbers from 0 with no gaps, in the same order as the values."""
-    if len(values) and values.min() >= 0 and values.max() < 8 * len(values):
+    if len(values) and values.min() >= 0 and values.max() < 2**12 + 8 * len(values):
         present = np.zeros(values.max() + 1, bool)
         present[values] = True
         return np.asarray((present.cumsum() - 1)[values])
@@ -96,9 +96,10 @@ class RowIndex:
         self.packs = np.log2(sizes).sum() < 62
         self.weights = np.cumprod(sizes) // sizes if self.packs else sizes
         keys = self._keys(table)
-        self.kinds = renumbered(keys) if self.packs else np.unique(keys, return_inverse=True)[1]
-        self.first = np.full(self.kinds.max(initial=-1) + 1, len(table))
-        np.minimum.at(self.first, self.kinds, np.arange(len(table)))
+        kinds = renumbered(keys) if self.packs else np.unique(keys, return_inverse=True)[1]
+        self.kinds = kinds.astype(np.int32)
+        self.first = np.full(kinds.max(initial=-1) + 1, len(table), np.int32)
+        np.minimum.at(self.first, kinds, np.arange(len(table), dtype=np.int32))
         self.keys = keys[self.first]
 
     @cached_property
@@ -129,6 +130,7 @@ class RowIndex:
 
     def _keys(self, rows: Array) -> Array:
         if self.packs:
-            return np.asarray(rows @ self.weights - self.low @ self.weights)
+            # Unlike `@`, einsum makes no copy of the rows in 64-bit numbers.
+            return np.asarray(np.einsum("...j,j", rows, self.weights) - self.low @ self.weights)
         rows = np.ascontiguousarray(rows, np.int64)
         return rows.view(np.dtype((np.void, 8 * rows.shape[-1])))[..., 0]
