@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeRegressor
 
 from agents.temperaments import Slips
 from logic.errors import Failed
@@ -258,3 +259,30 @@ def test_huge_requests_start_at_once_in_little_memory():
         tracemalloc.stop()
     with pytest.raises(BadInput, match="run_batch"):
         batch(games=1e9)
+
+
+@pytest.mark.usefixtures("released")
+@pytest.mark.parametrize(
+    ("folder", "plan"),
+    [
+        ("sweep-trained", "trained.toml"),
+        ("sweep-listeners", "listeners.toml"),
+        (
+            "sweep-objects",
+            {
+                "children": 3,
+                "learner": [DecisionTreeRegressor(max_depth=2), DecisionTreeRegressor()],
+            }
+            | {"lessons": 30, "replicates": 2, "games": 20, "seed": 1},
+        ),
+    ],
+)
+def test_a_released_sweep_that_cannot_be_matched_opens_whole_and_is_left_alone(folder, plan):
+    before = contents(folder)
+    with pytest.raises(BadInput, match=r"work of muddylab 0\.1\.0.*load_results"):
+        sweep(plan, out=folder, workers=1)
+    assert contents(folder) == before
+    written = pd.read_csv(f"{folder}/results.csv", dtype={"failure": "string"})
+    pd.testing.assert_frame_equal(load_results(folder), written)
+    assert len(written) == 4
+    assert plot(folder).axes

@@ -91,8 +91,15 @@ def _obstacle(folder: Path, found: Record, new: Record, seeded: bool, resume: bo
     differs = differences(found["request"], new["request"], ignored)
     if seeded and found["seed"] != new["seed"]:
         differs.append("seed")
-    if differs or kind_of(found) != kind_of(new):
-        same_kind = kind_of(found) == kind_of(new)
+    same_kind = kind_of(found) == kind_of(new)
+    if differs and same_kind and not _same_muddylab(found, new, resume=True):
+        # Versions record a saved class or an object differently, so it may well be the same one.
+        return (
+            f"{folder} holds the work of {maker(found)}, whose record differs from this request "
+            f"in {', '.join(differs)}. load_results opens any results there. "
+            "Choose another place, or replace them with --force."
+        )
+    if differs or not same_kind:
         cause = f"it differs in {', '.join(differs)}" if same_kind else kind_of(found)
         return (
             f"{folder} belongs to a different experiment ({cause}). "
