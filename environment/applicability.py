@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from environment.seating import mind_names
-from logic.errors import BadInput
 
 Request = Mapping[str, Any]
 Objection = Callable[[Request], str | None]
@@ -106,9 +105,3 @@ def why_unused(name: str, request: Request) -> str | None:
         if (what := objection(given)) is not None:
             return f"{name} does not apply to {what}."
     return None
-
-
-def refuse_other_minds(request: Request, why: str) -> None:
-    """For an experiment that chooses its own networks and teacher."""
-    for name in request.keys() & {"mind", "teacher", "trained", "listener"}:
-        raise BadInput(f"{name} does not apply here: {why}.")

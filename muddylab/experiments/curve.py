@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from environment.applicability import refuse_other_minds
 from environment.lineup import seat
 from environment.settings import Settings
 from learners.course import Course
@@ -31,6 +30,7 @@ from logic.view import View
 from muddylab.experiments.fingerprint import fingerprint, own_code
 from muddylab.experiments.intervals import rate_interval, student_from_sums
 from muddylab.experiments.output import Output
+from muddylab.experiments.own_networks import refuse_other_minds
 from muddylab.experiments.resuming import Request
 from muddylab.experiments.runs import Row, Work, complete
 from muddylab.experiments.workers import Workers

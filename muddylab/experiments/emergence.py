@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from environment.applicability import refuse_other_minds
 from environment.lineup import Lineup, line_up, seat
 from environment.settings import Settings
 from learners.progress import Progress, quietly
@@ -16,6 +15,7 @@ from logic.mind import Mind
 from muddylab.experiments.games import Deals, play_deals
 from muddylab.experiments.inside import study_memory
 from muddylab.experiments.output import Output
+from muddylab.experiments.own_networks import refuse_other_minds
 from muddylab.experiments.resuming import Request
 from muddylab.experiments.workspace import workspace
 
