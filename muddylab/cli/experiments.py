@@ -9,8 +9,8 @@ from rich.table import Table
 from typer import Argument
 
 from muddylab.cli.options import CHANNEL, PUZZLE, RESULTS, SETTINGS, UNRELIABLE, WORKERS, option
-from muddylab.cli.shell import Outcome, Verbatim, command, progress_bar
-from muddylab.cli.tables import blank, number, percent, saved, table, with_interval
+from muddylab.cli.shell import Outcome, Verbatim, command, console, progress_bar
+from muddylab.cli.tables import blank, number, percent, saved, table, width_of, with_interval
 from muddylab.experiments.results import records
 
 commands = typer.Typer()
@@ -127,14 +127,7 @@ def sweep(
 
     def shown() -> Iterator[Any]:
         yield f"{len(runs):,} runs of {len(summary):,} combinations. Seed {runs.attrs['seed']}."
-        yield table(
-            [*varied, "solved (95%)", "textbook", "knew", "wrong", "error"],
-            [
-                [*(number(row[name]) for name in varied), with_interval(row, "solved")]
-                + [percent(row.get(name)) for name in ("textbook", "knew", "wrong", "error")]
-                for row in with_short_names(summary, varied).to_dict("records")
-            ],
-        )
+        yield _sweep_table(with_short_names(summary, varied).to_dict("records"), varied)
         if refused := runs.attrs["refused"]:
             yield f"Left out {len(refused):,} refused combinations. The first: {refused[0]}"
         yield saved(options)
@@ -143,6 +136,19 @@ def sweep(
     return Outcome(
         lambda: runs.attrs | counts | {"summary": records(summary)}, shown, _failures(runs)
     )
+
+
+def _sweep_table(rows: list[dict[str, Any]], varied: list[str]) -> Table:
+    """A row for each combination. Lesser measures make way, so that no name is broken."""
+    columns = {name: [number(row[name]) for row in rows] for name in varied}
+    columns["solved (95%)"] = [with_interval(row, "solved") for row in rows]
+    for name in "textbook", "knew", "wrong", "error":
+        if name in rows[0]:
+            columns[name] = [percent(row[name]) for row in rows]
+    for lesser in "textbook", "knew", "error":
+        if width_of(columns) > console().width:
+            columns.pop(lesser, None)
+    return table(columns, zip(*columns.values(), strict=True))
 
 
 @command(

@@ -33,8 +33,8 @@ def number(value: Any) -> str:
 
 
 def with_interval(row: Any, name: str) -> str:
-    """A row's rate, followed by its 95% interval."""
-    if blank(row.get(f"{name}_low")):
+    """A row's rate, followed by its 95% interval unless it is exact."""
+    if blank(row.get(f"{name}_low")) or row[f"{name}_low"] == row[f"{name}_high"]:
         return percent(row.get(name))
     low, high = (percent(row[f"{name}_{edge}"])[:-1] for edge in ("low", "high"))
     return f"{percent(row[name])} ({low}-{high})"
@@ -53,6 +53,13 @@ def table(
     if len(rows) > most:
         shown.caption = f"and {len(rows) - most:,} more rows"
     return shown
+
+
+def width_of(columns: dict[str, list[str]]) -> int:
+    """How wide a `table` of these columns is when nothing in it wraps."""
+    return sum(
+        2 + max(map(len, [heading, *cells[:MOST_ROWS]])) for heading, cells in columns.items()
+    )
 
 
 def saved(options: dict[str, Any], what: str = "the results") -> str:

@@ -15,7 +15,7 @@ from logic.errors import BadInput, look_up
 from muddylab.experiments.batch_summary import BatchSummary as BatchSummary
 from muddylab.experiments.batch_summary import Tally
 from muddylab.experiments.fingerprint import fingerprint, own_code
-from muddylab.experiments.games import Deals, Pass, games_with_detail, play_deals
+from muddylab.experiments.games import Deals, Pass, games_with_detail, is_exact, play_deals
 from muddylab.experiments.output import Output
 from muddylab.experiments.resuming import Request
 from muddylab.experiments.runs import Work, complete
@@ -120,8 +120,7 @@ def _run(
         player.catch_up(deals.count)
         if out is not None:
             _join(space, Path(out), deals.count)
-    by_chance = player.lineup.uses_chance or "mapping" in request.own_code
-    return tally.summarise(player.lineup, exact=deals.every and not by_chance)
+    return tally.summarise(player.lineup, is_exact(player.lineup, deals))
 
 
 def _output(out: str | Path | None, force: bool, resume: bool) -> Output:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,12 +15,15 @@ from logic.answers import Array
 from logic.driver import games_per_pass
 from logic.errors import whole
 from logic.puzzle import Puzzle
+from logic.skipping import SMALLEST_CLASS
+from muddylab.experiments.fingerprint import own_code
 
 RATES = ("solved", "textbook", "knew")
 FINALS = ("right", "wrong", "unknown")
 MAX_GAMES = 10**9
 ROWS_OF_DETAIL = 2**20
 """About the most rows of detail that are held at once."""
+_FOREHEADS_SORTED = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +85,25 @@ def play_deals(
         yield Pass(numbers, worlds, played)
 
 
+def _play_in_any_order(lineup: Lineup, deals: Deals) -> Iterator[Played]:
+    """Play all the deals, where only their totals matter.
+
+    A pass skips the rounds in which all of its games are silent, and lasts until they are all over.
+    In a large class it is therefore much quicker to put games with similar counts together.
+    """
+    puzzle = deals.puzzle
+    if lineup.practises or not puzzle.classic or puzzle.children < SMALLEST_CLASS:
+        yield from (some.played for some in play_deals(lineup, deals))
+        return
+    block = _FOREHEADS_SORTED // puzzle.children
+    for first in range(0, deals.count, block):
+        numbers = np.arange(first, min(first + block, deals.count)) + 1
+        worlds = deals.worlds(lineup.seed, numbers)
+        by_count = worlds.sum(axis=1).argsort(kind="stable")
+        for some in np.array_split(by_count, ceil(len(numbers) / games_per_pass(puzzle))):
+            yield play_many(lineup, worlds[some], numbers[some])
+
+
 def games_with_detail(puzzle: Puzzle) -> int:
     """How many games give about `ROWS_OF_DETAIL` rows, if each takes a round for every child."""
     return max(1, ROWS_OF_DETAIL // (puzzle.children * (puzzle.children + 1) * puzzle.cycle))
@@ -95,8 +118,8 @@ def game_rates(
     """
     judged = np.flatnonzero(deals.puzzle.asked[seats])
     totals: Counter[str] = Counter()
-    for one in play_deals(lineup, deals):
-        games, scores, after, _ = one.played
+    for played in _play_in_any_order(lineup, deals):
+        games, scores, after, _ = played
         wrong, unknown = scores.false[:, judged], games.since[:, judged] == 0
         finals = {"right": ~wrong & ~unknown, "wrong": wrong, "unknown": unknown}
         totals.update({name: int(final.sum()) for name, final in finals.items()})
@@ -105,6 +128,12 @@ def game_rates(
     means = {name: float(totals[name] / deals.count) for name in (*RATES, "rounds")}
     means |= {name: totals[name] / (deals.count * len(judged)) for name in FINALS}
     return means | {"games_played": deals.count}, after
+
+
+def is_exact(lineup: Lineup, deals: Deals) -> bool:
+    """Whether this class plays every deal, with nothing left to chance."""
+    own_mapping = "mapping" in own_code(lineup.settings)  # It may draw random numbers.
+    return deals.every and not lineup.uses_chance and not own_mapping
 
 
 def measure(lineup: Lineup, deals: Deals, judged: slice = slice(None)) -> dict[str, Any]:

@@ -60,6 +60,9 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
 def _interval(name: str, sample: Any, runs: pd.DataFrame) -> Any:
     if name in ("verified", "proved"):  # Of classes in a sweep; of the children sampled in `scale`.
         return wilson(sample.mean(), runs["sampled"].sum() if "sampled" in runs else len(sample))
+    exact = "exact" in runs and runs["exact"].eq(True).all()
+    if exact and name in (*GAME_RATES, "rounds") and sample.min() == sample.max():
+        return sample.mean(), sample.mean()
     if name in GAME_RATES:
         return rate_interval(student(sample), sample.mean(), float(runs["games_played"].sum()))
     return np.clip(student(sample), 0, 1 if name in ERRORS else None)

@@ -7,7 +7,7 @@ from environment.lineup import line_up
 from learners.progress import Progress, quietly
 from logic.chance import derive_seed
 from muddylab.experiments.fingerprint import fingerprint, own_code
-from muddylab.experiments.games import measure
+from muddylab.experiments.games import is_exact, measure
 from muddylab.experiments.output import Output
 from muddylab.experiments.plan import Cell, load_plan
 from muddylab.experiments.resuming import Request
@@ -83,4 +83,10 @@ def sweep(
 def _run(run: _Run) -> Row:
     # With "none" among the listeners too, so that every row counts the same child's answers.
     judged = slice(1 if "listener" in run.cell.labels else None)
-    return measure(line_up(run.cell.settings, run.seed), run.cell.deals, judged)
+    lineup, deals = line_up(run.cell.settings, run.seed), run.cell.deals
+    row = measure(lineup, deals, judged)
+    if deals.every:
+        settings = run.cell.settings
+        taught_by_chance = settings.trains and not settings.chosen_teacher.verifies
+        row["exact"] = is_exact(lineup, deals) and not taught_by_chance
+    return row

@@ -1,5 +1,6 @@
 """Running jobs in this process, on local workers or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import threading
@@ -157,6 +158,7 @@ def _follow(lifeline: Any) -> None:
     Only the parent holds the pipe's other end, which every system closes when a process ends.
     """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # As the command does, and for the same reason.
 
     def watch() -> None:
         with suppress(EOFError, OSError):
