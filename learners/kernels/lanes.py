@@ -10,8 +10,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
-from numba.extending import models, overload, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from learners.kernels.arguments import LANE_BYTES
 from learners.kernels.running import inline
@@ -52,7 +51,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _llvm(builder: Any, name: str, result: Any, lanes: Lanes, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
     full_name = f"llvm.{name}.v{lanes.count}f{lanes.dtype.bitwidth}"
-    function = cgutils.get_or_insert_function(builder.module, kind, full_name)
+    function = builder.module.declare_intrinsic(full_name, fnty=kind)
     return builder.call(function, args, fastmath=("reassoc", "nsz"))
 
 
@@ -121,39 +120,40 @@ def root(typing: Any, lanes: Any) -> Any:
     return lanes(lanes), emit
 
 
-def _binary(build: Any) -> Any:
-    @intrinsic
-    def apply(typing: Any, left: Any, right: Any) -> Any:
-        lanes = left if isinstance(left, Lanes) else right
+def _define(build: Callable[..., Any], *functions: Any) -> None:
+    """Let these functions take two sets of lanes, or lanes and a number, and `build` the result."""
 
-        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            pairs = zip(args, signature.args, strict=True)
-            return build(builder, *(_spread(context, builder, *pair, lanes) for pair in pairs))
+    def result_type(left: Any, right: Any) -> Any:
+        return next((kind for kind in (left, right) if isinstance(kind, Lanes)), None)
 
-        return lanes(left, right), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pairs = zip(args, signature.args, strict=True)
+        left, right = (_spread(context, builder, *pair, signature.return_type) for pair in pairs)
+        return build(builder, left, right)
 
-    return apply
-
-
-def _define(instruction: str, *operators: Any) -> None:
-    apply = _binary(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=["contract"]))
-
-    def choose(left: Any, right: Any) -> Any:
-        def implementation(left: Any, right: Any) -> Any:
-            return apply(left, right)
-
-        return implementation if isinstance(left, Lanes) or isinstance(right, Lanes) else None
-
-    for one in operators:
-        overload(one, jit_options={"forceinline": True})(choose)
+    for function in functions:
+        type_callable(function)(lambda typing: result_type)
+        for kinds in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
+            lower_builtin(function, *kinds)(emit)
 
 
-_define("fadd", operator.add, operator.iadd)
-_define("fsub", operator.sub, operator.isub)
-_define("fmul", operator.mul, operator.imul)
-_define("fdiv", operator.truediv)
-smaller = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), b, a))
-larger = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), b, a))
+def smaller(left: Any, right: Any) -> Any:
+    """The smaller number in each lane. It exists only inside a kernel."""
+    raise NotImplementedError
+
+
+def larger(left: Any, right: Any) -> Any:
+    """The larger number in each lane. It exists only inside a kernel."""
+    raise NotImplementedError
+
+
+_FUSED = ("contract",)  # A product and a sum may become one instruction.
+_define(lambda builder, a, b: builder.fadd(a, b, flags=_FUSED), operator.add, operator.iadd)
+_define(lambda builder, a, b: builder.fsub(a, b, flags=_FUSED), operator.sub, operator.isub)
+_define(lambda builder, a, b: builder.fmul(a, b, flags=_FUSED), operator.mul, operator.imul)
+_define(lambda builder, a, b: builder.fdiv(a, b, flags=_FUSED), operator.truediv)
+_define(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), b, a), smaller)
+_define(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), b, a), larger)
 
 
 @inline

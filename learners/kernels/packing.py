@@ -10,7 +10,7 @@ import numpy as np
 
 from learners.kernels.arguments import LANE_BYTES, Chains, Rows, Weights
 from learners.kernels.lanes import lanes_in
-from learners.kernels.running import inline, kernel
+from learners.kernels.running import inline
 from logic.answers import Array
 
 
@@ -22,7 +22,7 @@ class Shape(NamedTuple):
     outputs: int
 
 
-@kernel
+@inline
 def aligned(size: int, like: Array) -> Array:
     """Zeros that start on a cache line, with room to round the size up to whole lanes."""
     room = np.zeros(size + 2 * LANE_BYTES, like.dtype)
@@ -58,7 +58,7 @@ def swap_weights(flat: Array, networks: Weights, net: int) -> None:
         at += 1
 
 
-@kernel
+@inline
 def pack(
     rows: Rows, chains: Chains | None, net: int, shape: Shape, slack: float
 ) -> tuple[Array, Array, float]:

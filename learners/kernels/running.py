@@ -12,10 +12,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _KERNELS: set[Any] = set()
+# No C code calls a kernel, and an entry point for it would add a tenth to the compiling.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _WORTH_A_THREAD = 2_000_000  # Multiplications: below this a thread costs more than it saves.
 
 
@@ -34,7 +37,7 @@ def kernel(function: F) -> F:
     name is given a digest of this whole folder, which covers its callees and constants too.
     """
     function.__qualname__ += f"_{_SOURCES}"
-    compiler = partial(numba.njit, function, nogil=True, error_model="numpy")
+    compiler = partial(numba.njit, function, nogil=True, **_OPTIONS)
     try:
         compiled = compiler(cache=True)
     except RuntimeError:
@@ -45,8 +48,11 @@ def kernel(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """Compile a helper into the kernels that call it."""
-    return cast(F, numba.njit(function, forceinline=True, error_model="numpy"))
+    """Compile a helper into the kernels that call it.
+
+    Unlike `njit`, this builds no entry point for Python, and no copy for each constant argument.
+    """
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
