@@ -30,6 +30,11 @@ class Answer:
         fact: the formula without any "everyone knows that" at its start.
         ladder: to what depth everyone knows the fact.
         ladder_unannounced: the same had nothing been announced, for muddy children in round 0.
+
+    >>> from muddylab import ask
+    >>> answer = ask("1 knows that p1", 3, muddy=[1, 2])
+    >>> bool(answer), answer.summary()["witness"]
+    (False, [{'agents': ['1'], 'muddy': [2]}])
     """
 
     puzzle: Puzzle

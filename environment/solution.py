@@ -31,6 +31,10 @@ class Solution:
         worlds: how many worlds are left at the end.
         lines: each line of the story as it was run, so a repeated line is there several times.
         checks: whether each check was true in all the worlds left at its line.
+
+    >>> from muddylab import solve
+    >>> [line.worlds for line in solve("cheryls-birthday").lines]
+    [10, 10, 10, 5, 3, 1]
     """
 
     def __init__(self, puzzle: FilePuzzle) -> None:

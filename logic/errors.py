@@ -16,7 +16,15 @@ _POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 class BadInput(ValueError):
-    """The request cannot be carried out as given; the message names the cause."""
+    """The request cannot be carried out as given; the message names the cause.
+
+    >>> from muddylab import play
+    >>> try:
+    ...     play(children=0)
+    ... except BadInput as refusal:
+    ...     print(refusal)
+    children must be from 1 to 2,000, not 0.
+    """
 
 
 class UnknownName(BadInput):

@@ -38,6 +38,11 @@ class Puzzle(ABC):
         turns: None when all answer at once. Otherwise one agent speaks in each round, in this
             order of their numbers, over and over.
         hears: whom each agent hears, or None when everyone hears everyone.
+
+    >>> from muddylab import solve
+    >>> puzzle = solve("logicians-in-a-bar").puzzle
+    >>> puzzle.children, puzzle.turns, puzzle.count_deals()
+    (3, (1, 2, 3), 8)
     """
 
     children: int
@@ -243,13 +248,13 @@ class Puzzle(ABC):
 
     @cached_property
     def allowed(self) -> Array:
-        self._refuse("A number of muddy children")
+        self._refuse("Counting muddy foreheads")
 
     def mud(self, muddy: Numbers) -> Array:
-        self._refuse("The muddy setting")
+        self._refuse("muddy")
 
     def check_count(self, muddy: int) -> None:
-        self._refuse("A number of muddy children")
+        self._refuse("muddy_count")
 
     def _refuse(self, what: str) -> NoReturn:
         raise BadInput(f"{what} is for muddy children, and does not fit a puzzle file.")

@@ -184,6 +184,7 @@ def scale(**options: Any) -> Outcome:
         yield _scale_table(summary, "rounds", "rounds")
         yield "Games solved by children who were taught among 5:"
         yield _scale_table(summary, "transfer", "solved")
+        yield from _left_out(runs)
         yield saved(options)
 
     return Outcome(lambda: runs.attrs | {"rows": records(runs)}, shown, _failures(runs))
@@ -200,6 +201,16 @@ def _scale_table(summary: Any, study: str, *measures: str) -> Table:
             cells = [_scale_cell(row, measure) for row in rows.to_dict("records")]
             columns[heading.replace(", ", "\n")] = cells
     return table(columns, zip(*columns.values(), strict=True))
+
+
+def _left_out(runs: Any) -> Iterator[str]:
+    """Why a line of a study is missing from its table, for each that no class size allowed."""
+    if "note" not in runs:
+        return
+    names = [name for name in ("study", "mapping", "teacher", "learner") if name in runs]
+    for (study, *line), notes in runs.groupby(names, sort=False)["note"]:
+        if notes.astype("string").fillna("").str.startswith(("not possible", "not tried")).all():
+            yield f"Left out of the {study} study: {', '.join(line)} is {notes.iloc[-1]}"
 
 
 def _scale_cell(row: dict[str, Any], measure: str) -> str:

@@ -15,6 +15,7 @@ commands = typer.Typer()
 _CLAIMS = {
     "hidden": ("Hidden units for Table 1", "children", (3, 5, 7, 10)),
     "weights": ("Weights that are not zero", "children", (3, 5, 7, 10)),
+    "verified": ("Small learners verified", "children", (3, 5, 7, 10)),
     "kept": ("Earlier rules kept", "rules taught", (2, 8, 16, 31)),
     "guessed": ("Left-out rules guessed", "children", (3, 4, 5, 6)),
     "background": ("Error", "lessons", (0, 10, 40, 160)),

@@ -55,6 +55,10 @@ def run_batch(children: int | None = None, **options: Any) -> BatchSummary:
 def batch(children: int | None = None, **options: Any) -> "pd.DataFrame":
     """As `run_batch`, but the rows come back as a DataFrame, with the summary in its `attrs`.
 
+    Args:
+        children: the size of the class.
+        options: any setting, and `games`, `seed`, `out` and the rest, as `run_batch` lists them.
+
     >>> batch(2, games="all", mind="rules")["muddy"].tolist()
     ['1', '2', '1 2']
     """

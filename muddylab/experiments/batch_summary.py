@@ -25,6 +25,11 @@ class BatchSummary:
         exact: whether every deal was played and nothing was left to chance, so that there are
             no intervals.
         first_failure: the `game` number and the deal of the first game that was not textbook.
+
+    >>> from muddylab import run_batch
+    >>> done = run_batch(3, games="all", mind="rules")
+    >>> done.solved, done.exact, done.replay
+    (1.0, True, None)
     """
 
     lineup: Lineup

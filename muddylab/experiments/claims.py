@@ -65,6 +65,14 @@ def claims(
     kept: the share of earlier rules still answered rightly, against rules taught so far.
     guessed: the share of rules answered rightly though left out of the lessons, against children.
     background: error against random lessons, starting with half of the rules compiled or none.
+
+    Args:
+        runs: how many networks are trained for each mean of the last three studies.
+
+    The other arguments are as for `sweep`.
+
+    >>> claims(runs=2, seed=1)["study"].unique().tolist()  # doctest: +SKIP
+    ['hidden', 'weights', 'verified', 'kept', 'guessed', 'background']
     """
     runs = whole("runs", runs, 2, 1000)
     with workspace(Request("claims", {"runs": runs}, seed), Output.of(out, format, force)) as space:

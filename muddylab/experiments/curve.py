@@ -81,8 +81,17 @@ def curve(
 
     One row for each of up to `points` numbers of lessons: `error` with its 95% band, the error for
     each correct answer, `error_unseen` on situations that were not among the lessons, and the
-    share of games `solved` by classes made of those children. The other arguments are as for
-    `sweep`, and the settings as for `train`.
+    share of games `solved` by classes made of those children.
+
+    Args:
+        children: the size of the class; 5 by default.
+        lessons: the most lessons that a child is given.
+        points: how many numbers of lessons to try, evenly spaced from 1 to `lessons`.
+        runs: how many children are trained for each of those numbers.
+        tests: how many random situations each is tested on.
+        settings: as for `train`, but with no other mind, teacher or listener.
+
+    The other arguments are as for `sweep`.
 
     >>> curve(lessons=100, points=2, runs=10, seed=1)["lessons"].tolist()
     [1, 100]

@@ -34,8 +34,12 @@ def emergence(
 
     Each generation is judged on every deal. The children never learn the result.
 
-    With `mapping="memory"` it looks inside the children's memories instead (see `look_inside`),
-    and `teacher` may then be "tutor" too. The other arguments are as for `sweep`.
+    Args:
+        children: the size of the class.
+        settings: as for `train`. With `mapping="memory"` it looks inside the children's memories
+            instead (see `look_inside`), and `teacher` may then be "tutor" too.
+
+    The other arguments are as for `sweep`.
 
     >>> emergence(3, seed=1).attrs["verified"]
     True

@@ -8,6 +8,8 @@ from logic.errors import BadInput, look_up
 
 FORMATS = ("png", "pdf", "svg")
 SWEEP_FIGURES = ("solved", "textbook", "knew", "wrong", "rounds", "error", "lessons_given")
+_NOT_WRITTEN = ("jpg", "jpeg", "eps", "tif", "tiff", "parquet", "xlsx", "tsv", "json", "html")
+"""Endings that ask for a file of a kind that no study writes, and surely not for a folder."""
 _WITH_REPLICATES = ("sweep", "scale")
 
 
@@ -37,6 +39,11 @@ class Output:
         path = Path(out)
         ending = path.suffix.lower().removeprefix(".")
         single = ending in ("csv", *FORMATS) and not path.is_dir()
+        if ending in _NOT_WRITTEN and not path.is_dir():
+            raise BadInput(
+                f"A study cannot write a .{ending} file. Give out a folder's name, or one that "
+                "ends in .csv, .png, .pdf or .svg."
+            )
         if format is not None:
             format = look_up("format", str(format).lstrip("."), {name: name for name in FORMATS})
             if single and format != ending:

@@ -87,7 +87,7 @@ def _lessons(run: Run) -> Row:
     keys = _sampled_keys(run)
     if isinstance(teacher, PlayTeacher) or teacher.between_games:
         if run.children > _WHOLE_CLASS_UP_TO:
-            return {"note": f"not tried past {_WHOLE_CLASS_UP_TO} children"}
+            return {"note": f"not tried past {_WHOLE_CLASS_UP_TO} children."}
         trained = _taught(settings, run.seed)
         needed = np.where(trained.verified_children, trained.lessons, np.nan)
     elif type(teacher) is RandomTeacher:

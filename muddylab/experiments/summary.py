@@ -33,6 +33,9 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     A mean is blank unless every replicate measured it. Those that failed or hit a cap are often
     the hardest, so a mean of the rest would flatter.
 
+    Args:
+        results: the table of runs, or some of its rows.
+
     >>> from muddylab import sweep
     >>> runs = sweep({"children": [3, 4], "mind": "rules", "games": 10}, workers=1)
     >>> summarise(runs)[["children", "runs", "solved"]].to_numpy(float).tolist()

@@ -41,6 +41,8 @@ class _Class(NamedTuple):
 
     def settings(self, listener: str, temperament: Any) -> Settings:
         """Child 1 never slips, so that its row shows only how it listens."""
+        if listener == "none":
+            raise BadInput("listeners: none is no listener. Use trusting, which follows the rules.")
         own = Settings.of(
             children=self.children, mind="rules", temperament=temperament
         ).temperaments

@@ -1,4 +1,4 @@
-"""What a sweep reports is what its games gave, with an interval only where there is doubt."""
+"""A study reports what its games gave, with an interval only where there is doubt."""
 
 import pytest
 from typer.testing import CliRunner
@@ -42,3 +42,26 @@ def test_a_long_learner_name_stays_on_one_line(tmp_path):
     )
     shown = CliRunner().invoke(app, ["sweep", str(plan), "--workers", "1"], env={"COLUMNS": "80"})
     assert shown.output.count("DecisionTreeRegressor(max_depth=2)") == 2
+
+
+def test_scale_says_why_a_line_is_missing():
+    small = "--children 3 --replicates 1 --games 1 --workers 1 --seed 1"
+    command = f"scale --teachers tutor --mappings count,history {small}"
+    shown = CliRunner().invoke(app, command.split(), env={"COLUMNS": "200"}).output
+    assert "Left out of the transfer study: history, tutor is not possible" in shown
+    assert shown.count("Left out") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("curve --out curve.jpg", "cannot write a .jpg file"),
+        ("scale --out runs.parquet", "cannot write a .parquet file"),
+        ("trust --listeners none,bayes", "none is no listener"),
+    ],
+)
+def test_a_study_refuses_what_it_cannot_do_before_any_work(command, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shown = CliRunner().invoke(app, command.split())
+    assert (shown.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert cause in shown.output
