@@ -77,9 +77,6 @@ class Temperament(Mind):
         wrapped.mind = mind
         return wrapped
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.mind!r})"
-
 
 class Slips(Temperament):
     """With some chance each round, says one of the other two answers."""

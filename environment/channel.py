@@ -88,7 +88,8 @@ class Channel(Delivery):
             pass
         raise BadInput(
             f"{type(self).__name__}.deliver must return answer codes from 0 to 3 in an array that "
-            f"fits the shape {shape}, as said.answers does."
+            f"fits the shape {shape}. The last axis is the speakers, and the one before it the "
+            "listeners, so add [..., None] to anything that has a value for each listener."
         )
 
     def __repr__(self) -> str:

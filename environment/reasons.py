@@ -121,4 +121,14 @@ def common_knowledge(puzzle: Puzzle, heard: Transcript, verb: str = "know") -> s
         amount = f"between {fewest} and {most}" if fewest else f"at most {most}"
     are = "is" if amount in ("exactly 1", "at least 1", "at most 1") else "are"
     left = "1 world" if worlds == 1 else f"{many(worlds)} worlds"
-    return f"All {verb} that {amount} {are} muddy ({left})."
+    return f"All {verb} that {amount} {are} muddy{_singled_out(puzzle, heard, worlds)} ({left})."
+
+
+def _singled_out(puzzle: Puzzle, heard: Transcript, worlds: int) -> str:
+    """Those who are muddy in every world that is left, where the count alone does not show it."""
+    if puzzle.symmetric or worlds > _WORLDS_TRACED:
+        return ""
+    muddy = numbers_of(reasoner(puzzle).after(heard).rows(worlds).all(axis=0))
+    if not muddy:
+        return ""
+    return f", and that {name_agents(puzzle, muddy)} {'is' if len(muddy) == 1 else 'are'}"

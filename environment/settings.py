@@ -181,9 +181,13 @@ def _mind(given: Any) -> Any:
 
 def _channel_object(given: Any) -> Channel:
     if isinstance(given, type) and issubclass(given, Channel):
-        return given()
+        given = given()
     if not isinstance(given, Channel):
         raise BadInput(f"channel must be a Channel, or a subclass of it, not {given!r}.")
+    kind = type(given)
+    as_usual = kind.deliver is Channel.deliver and kind.see is Channel.see
+    if kind is not Channel and as_usual and not (given.loss or given.misread):
+        raise BadInput(f"{kind.__name__} would have no effect. Give it a deliver or a see method.")
     return given
 
 

@@ -87,6 +87,8 @@ def _first_departure(game: "Game", first: Departure) -> str:
         return f"First departure: {what} It {first.accident}, and reasoned properly from the rest."
     if first.cause == "cautious":
         return f"First departure: {what} It held back, because its classmates might have slipped."
+    if temperament := game.lineup.temperament_names.get(first.child):
+        what = f"{what} Its temperament is {temperament}."
     return f"First mistake: {what} {game.reason(first.child, first.round)}"
 
 

@@ -48,16 +48,22 @@ def departures(played: Games, exact: Games) -> Array:
 def judge(puzzle: Puzzle, played: Games, exact: Games, worlds: Array) -> Scores:
     """Score the games that were played in some worlds."""
     false, decided = false_answers(played.answers, puzzle.truths(worlds)), played.since > 0
+    departed = departures(played, exact)
+    departed[departed == 0] = NEVER
     if puzzle.asks_value.any():
-        # "I know" is false for as long as a perfect reasoner would not.
-        too_early = (exact.since == 0) | (played.since < exact.since)
-        false |= puzzle.asks_value & decided & too_early
+        false |= puzzle.asks_value & decided & _unfounded(puzzle, played, exact, departed)
     wrong = false.sum(axis=-1, dtype=np.int16)
     knew = (decided.sum(axis=-1, dtype=np.int16) - wrong) / np.count_nonzero(puzzle.asked)
     solved = (wrong == 0) & ~((exact.since > 0) & ~decided).any(axis=-1)
-    departed = departures(played, exact)
-    departed[departed == 0] = NEVER
     first = departed.min(axis=-1)
     erred = first < NEVER
     round, child = (np.where(erred, when, 0) for when in (first, departed.argmin(axis=-1) + 1))
     return Scores(solved, ~erred, wrong, round, child, knew, false)
+
+
+def _unfounded(puzzle: Puzzle, played: Games, exact: Games, departed: Array) -> Array:
+    """Where an "I know" came sooner than a perfect reasoner's, or after a wrong answer."""
+    too_early = (exact.since == 0) | (played.since < exact.since)
+    others = puzzle.hearing & ~np.eye(puzzle.children, dtype=bool)
+    first_wrong_heard = np.where(others, departed[..., None, :], NEVER).min(axis=-1)
+    return np.asarray(too_early | (first_wrong_heard < played.since))

@@ -39,7 +39,9 @@ class Remembering:
         return Memory(memory.at_least + view.heard.quiet, view.another_claims)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
+        """Its class and its plain parameters, by which tables of results name it."""
+        plain = {k: v for k, v in vars(self).items() if np.isscalar(v) and not k.startswith("_")}
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in plain.items())})"
 
 
 class Mind(Remembering, ABC):

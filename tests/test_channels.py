@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from environment.playing import play_many
+from environment.reasons import common_knowledge
 from muddylab import NOT_HEARD, BadInput, Channel, Classroom, batch, play, run_batch
 from tests.conftest import finished
 from tests.strategies import puzzles
@@ -124,6 +125,12 @@ def test_a_channel_that_returns_nonsense_is_named():
     with pytest.raises(BadInput, match=r"Words\.deliver must return answer codes"):
         play(channel=Words())
 
+    class Misspelt(Channel):
+        delivr = Words.deliver
+
+    with pytest.raises(BadInput, match="Misspelt would have no effect"):
+        play(channel=Misspelt)
+
 
 def causes(game):
     return {one.child: one.cause for one in game.cascade}
@@ -206,6 +213,22 @@ def test_the_verdict_leads_with_who_came_to_know(settings, opening):
     verdict = " ".join(play(mind="exact", seed=0, **settings).verdict())
     assert verdict.startswith(opening)
     assert ("Solved" in verdict) == ("Solved" in opening)
+
+
+def test_what_all_know_names_a_child_who_must_be_muddy():
+    game = play(3, "all", sight="blind 3", turns="1-3", mind="exact")
+    said = [common_knowledge(game.puzzle, game.transcript.until(round)) for round in (1, 2)]
+    assert ["child 3 is" in sentence for sentence in said] == [False, True]
+
+
+def test_i_know_is_false_when_it_rests_on_a_wrong_answer():
+    text = "agents Ann, Bob\na, b in red, blue\nAnn sees b\nBob sees a\n"
+    text += "announce a = red or b = red\nAnn is asked a\nBob is asked b"
+    sound, hasty = (
+        play(puzzle=text, world="a=red, b=red", mind="exact", temperament=temperament)
+        for temperament in ("none", "Ann=hasty")
+    )
+    assert (sound.knew, hasty.knew, hasty.wrong) == ([1, 2], [], [1, 2])
 
 
 def test_reasons_name_who_would_have_said_what_in_any_puzzle():

@@ -271,6 +271,15 @@ def test_a_temperament_with_an_ordinary_constructor_keeps_its_parameter(monkeypa
     assert finished(room).rounds[-1][0] == "unknown"
 
 
+def test_results_name_a_mind_with_its_parameters():
+    class Patient(Sure):
+        def __init__(self, wait):
+            self.wait = wait
+
+    table = sweep({"mind": [Patient(0), Patient(5)], "replicates": 1, "games": 5}, workers=1)
+    assert table.mind.tolist() == ["Patient(wait=0)", "Patient(wait=5)"]
+
+
 def test_only_minds_that_say_so_are_free_of_chance():
     class Mine(MINDS["rules"]):
         pass

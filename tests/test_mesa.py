@@ -72,6 +72,7 @@ def test_batch_run_rows_agree_with_themselves(period):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:solara", "ignore::DeprecationWarning:ipyvue")
+@pytest.mark.filterwarnings("ignore:.*removed in Mesa 4:FutureWarning")
 def test_the_stock_page_draws_a_classroom():
     page = runpy.run_path(str(ROOT / "examples/stock_page.py"))["page"]
     _, context = solara.render(page, handle_error=False)

@@ -233,6 +233,14 @@ def test_the_keyboard_is_enough(page):
     at_round(page, 2)
 
 
+def test_a_clicker_steps_wherever_the_focus_was_left(page):
+    for round, control in enumerate(["scene", "muddy"], 1):
+        page.locator(f"#{control}").focus()
+        page.keyboard.press("PageDown")
+        at_round(page, round)
+    expect(page.locator("#muddy")).to_have_value("1,3")
+
+
 def test_typing_is_never_lost_to_a_redraw(page):
     page.locator("#children").fill("8")
     page.keyboard.press("Tab")

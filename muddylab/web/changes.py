@@ -19,6 +19,8 @@ def with_change(choices: Choices, typed: Choices) -> Choices:
 
     >>> with_change({"children": "3", "turns": "1,2,3", "muddy": "1,3"}, {"children": "2"})
     {'children': '2', 'turns': '1-2', 'muddy': '1'}
+    >>> with_change({"muddy": "4,5"}, {"children": "3"})
+    {'children': '3'}
     """
     changed = dict(choices)
     if "children" in typed:
@@ -44,7 +46,8 @@ def _in_a_class_of(typed: str, choices: Choices) -> Choices:
     if turns and turns == list(range(1, len(turns) + 1)):
         changed["turns"] = f"1-{size[0]}"
     if (muddy := _numbers(choices.get("muddy", ""))) and max(muddy) > size[0]:
-        changed["muddy"] = ",".join(str(child) for child in muddy if child <= size[0]) or "none"
+        # If all the muddy have left, the smaller class is dealt afresh.
+        changed["muddy"] = ",".join(str(child) for child in muddy if child <= size[0])
     return changed
 
 

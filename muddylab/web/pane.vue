@@ -132,7 +132,9 @@ module.exports = {
       const target = event.target;
       // Inside a notebook, Enter alone does not make the browser report a change.
       if (event.key === "Enter" && target.edited) this.change(event);
-      if (target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      // A control keeps the arrows. A presenter's clicker must step wherever the focus was left.
+      if (target.matches("input, select") && !event.key.startsWith("Page")) return;
       if (target.matches("[role=button]") && ["Enter", " "].includes(event.key)) this.click(event);
       else if (event.key in KEYS) this.act(KEYS[event.key], "");
       else return;
