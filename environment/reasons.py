@@ -128,7 +128,8 @@ def _singled_out(puzzle: Puzzle, heard: Transcript, worlds: int) -> str:
     """Those who are muddy in every world that is left, where the count alone does not show it."""
     if puzzle.symmetric or worlds > _WORLDS_TRACED:
         return ""
-    muddy = numbers_of(reasoner(puzzle).after(heard).rows(worlds).all(axis=0))
+    left = reasoner(puzzle).after(heard).rows(worlds)
+    muddy = numbers_of(np.asarray(left.all(axis=0)))
     if not muddy:
         return ""
     return f", and that {name_agents(puzzle, muddy)} {'is' if len(muddy) == 1 else 'are'}"

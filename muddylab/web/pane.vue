@@ -142,7 +142,10 @@ module.exports = {
     },
     input({ target }) {
       target.edited = true;
-      if (target.type === "range") target.parentNode.querySelector("output").value = target.value;
+      if (target.type === "range") this.showValue(target);
+    },
+    showValue(slider) {
+      slider.parentNode.querySelector("output").value = slider.value;
     },
     change({ target }) {
       if (target.type === "text" && !target.edited) return; // Enter has sent it already.
@@ -159,6 +162,10 @@ module.exports = {
       const wanted = document.createElement("template");
       wanted.innerHTML = screen.html;
       update(this.$refs.board, wanted.content);
+      // A slider may have moved on since this screen was asked for.
+      for (const target of this.$el.querySelectorAll("input[type=range]")) {
+        if (target.edited || this.waiting.length) this.showValue(target);
+      }
       // The timeline moves only when the moment does, and no further than it must.
       const row = this.$el.querySelector(".timeline .now");
       const moment = `${screen.game} ${row?.rowIndex}`;
