@@ -19,9 +19,9 @@ from environment.saved_format import (
     from_version_1,
 )
 from learners.course import child_keys
-from learners.estimators import Estimators
+from learners.estimators import as_networks
 from learners.mappings import MAPPINGS, Mapping
-from learners.networks import Networks
+from learners.networks import MAX_HIDDEN, Networks
 from learners.population import check_thresholds
 from learners.programs.mapping import ProgramMapping
 from learners.regressors import UNRECORDED, Training
@@ -41,16 +41,36 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
         trained: a class of three-layer tanh networks, as `train` gives by default.
         path: the file to write.
         force: whether to replace a file that is already there.
+
+    Example:
+        >>> import tempfile
+        >>> from muddylab import train
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     save_class(train(3, seed=0), f"{folder}/three.json")
+        ...     load_class(f"{folder}/three.json").verified
+        True
     """
+    if not isinstance(trained, TrainedClass):
+        raise BadInput(
+            f"save_class takes a class that train gave, and then a path: not {trained!r}."
+        )
     learners, puzzle = trained.learners, trained.puzzle
-    networks = learners.stacked() if isinstance(learners, Estimators) else learners
-    if not isinstance(networks, Networks):
+    networks = as_networks(learners)
+    if networks is None:
         raise BadInput(
             f"Only three-layer tanh MLPRegressors can be saved, not {learners.describe()}."
         )
     rules = trained.mapping.program.text if isinstance(trained.mapping, ProgramMapping) else None
     if rules is None and trained.mapping.name not in MAPPINGS:
         raise BadInput(f"To save this class, register {trained.mapping.name} in MAPPINGS.")
+    if not trained.mapping.built_in and not _comes_back_the_same(trained.mapping, puzzle):
+        raise BadInput(
+            f"This class cannot be saved: a file holds only the name {trained.mapping.name}, and "
+            "that mapping, made with no arguments, is not the one that the class was taught with. "
+            "Register a subclass that has these arguments as its defaults."
+        )
+    if networks.hidden.max() > MAX_HIDDEN:
+        raise BadInput(f"Only networks of up to {MAX_HIDDEN} hidden units can be saved.")
     if not all(isinstance(given, str) for given in trained.temperaments.values()):
         raise BadInput("To save this class, register its temperaments and give them by name.")
     file = SavedClass(
@@ -67,6 +87,20 @@ def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> 
     if _puzzle(file) != puzzle:
         raise BadInput(f"This class cannot be saved: a file cannot describe its puzzle, {puzzle}.")
     write_text(reserve(path, force), file.model_dump_json() + "\n")
+
+
+def _comes_back_the_same(mapping: Mapping, puzzle: Puzzle) -> bool:
+    """Whether the mapping that `load_class` would make by this one's name gives the same inputs."""
+    try:
+        loaded = MAPPINGS[mapping.name]()
+    except TypeError:
+        return False
+    if not vars(mapping) and not vars(loaded):
+        return type(loaded) is type(mapping)
+    pairs = set(zip(mapping.syllabi(puzzle), loaded.syllabi(puzzle), strict=True))
+    return all(
+        np.array_equal(one.everything().inputs, other.everything().inputs) for one, other in pairs
+    )
 
 
 def _puzzle_fields(puzzle: Puzzle) -> dict[str, Any]:
@@ -101,6 +135,10 @@ def load_class(path: str | Path) -> TrainedClass:
     """Read a class that `save_class` or `muddylab train --out` wrote, in any format version.
 
     Loading runs no code. Whether the class is verified is worked out afresh from its weights.
+    `save_class` has an example.
+
+    Args:
+        path: the JSON file. A mapping of your own must be registered in `MAPPINGS` first.
     """
     data = _read(path)
     try:

@@ -11,7 +11,7 @@ import numpy as np
 
 from learners.lessons import Lessons, Schedule, Situations
 from learners.networks import Networks
-from learners.population import worst_of
+from learners.population import Population, worst_of
 from learners.regressors import layers_of
 from logic import chance
 from logic.answers import PAPER, Array, Thresholds
@@ -85,6 +85,13 @@ class Estimators:
         return np.asarray(self.each[learner].predict(inputs), float).reshape(len(inputs), -1)
 
 
+def as_networks(learners: Population) -> Networks | None:
+    """These learners as stacked networks, or None unless all are three-layer tanh networks."""
+    if isinstance(learners, Estimators):
+        return learners.stacked()
+    return learners if isinstance(learners, Networks) else None
+
+
 def short_name(estimator: Any) -> str:
     """An estimator's class, or for a pipeline its steps' classes, such as "Normalizer+Ridge"."""
     if steps := getattr(estimator, "steps", None):
@@ -135,6 +142,7 @@ def _fitting(estimator: Any, lessons: int) -> Iterator[None]:
     with warnings.catch_warnings():
         # Verification, not the optimiser, says whether a fit was good enough.
         warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "Got `batch_size`")  # It is then all the lessons.
         # scikit-learn's Adam turns Ctrl-C into a warning.
         warnings.filterwarnings("error", "Training interrupted by user")
         try:
@@ -143,7 +151,7 @@ def _fitting(estimator: Any, lessons: int) -> Iterator[None]:
             if "interrupted" in str(warning):
                 raise KeyboardInterrupt from None
             raise
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise BadInput(
                 f"{short_name(estimator)} refused its lessons ({lessons:,} different ones): "
                 f"{str(error).strip().splitlines()[0].rstrip('.')}. Change its parameters or, if "

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from learners.decision_list import Condition, decision_list
-from learners.estimators import Estimators
-from learners.networks import Networks
+from learners.estimators import as_networks
 from learners.trained import TrainedClass
 from learners.units import describe_units
 from logic.answers import WORDS, Array
-from logic.errors import whole
+from logic.errors import BadInput, whole
 from logic.transcript import distinct_rows
 
 MOST_DEPARTURES = 200
@@ -23,8 +22,15 @@ _HEARD = ("claim", "denial")
 class Explanation:
     """The first of `rules` that applies gives the child's answer, on every one of its situations.
 
-    `departures` lists the simplest of the `wrong` situations in which that answer is incorrect.
-    `units` says what each hidden unit does, if the network is simple enough for that.
+    Attributes:
+        situations, wrong: how many situations it has, and in how many its answer is incorrect.
+        departures: the simplest of the wrong ones, each with `inputs`, `said` and `required`.
+        units: what each hidden unit does, if the network is simple enough for that.
+
+    Example:
+        >>> from muddylab import explain, train
+        >>> explain(train(4, seed=0)).rules
+        ['a claim was heard: no', 'at_least > seen: yes', 'otherwise: unknown']
     """
 
     child: int
@@ -41,6 +47,12 @@ class Explanation:
 
 def explain_child(trained: TrainedClass, child: int) -> Explanation:
     seat = whole("child", child, 1, trained.puzzle.children) - 1
+    if not trained.puzzle.asked[seat]:
+        asked = np.flatnonzero(trained.puzzle.asked)[0] + 1
+        raise BadInput(
+            f"Child {child} is never asked anything, so it has learned nothing to explain. "
+            f"Choose one that is asked, such as child {asked}."
+        )
     inputs, correct = trained.mapping.syllabi(trained.puzzle)[seat].everything()
     pupils = trained.mapping.pupils(trained.learners)
     said = trained.thresholds.read(pupils.predict(np.full(len(inputs), seat), inputs))[:, 0]
@@ -58,9 +70,8 @@ def explain_child(trained: TrainedClass, child: int) -> Explanation:
         }
         for row in wrong[:MOST_DEPARTURES]
     ]
-    networks = pupils.stacked() if isinstance(pupils, Estimators) else pupils
     units = []
-    if isinstance(networks, Networks):
+    if (networks := as_networks(pupils)) is not None:
         units = describe_units(networks.layers(seat), labels, inputs)
     return Explanation(child, len(inputs), rules, len(wrong), departures, units)
 

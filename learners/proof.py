@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from learners.estimators import Estimators
+from learners.estimators import as_networks
 from learners.mappings import CountMapping
 from learners.networks import Networks
 from learners.regions import Bounds, Regions
@@ -79,8 +79,8 @@ def _provable(trained: TrainedClass) -> Networks:
     mapping, learners = as_counting(trained.mapping, trained.learners)
     if type(mapping) is not CountMapping:
         raise BadInput("the proof covers only the count and paper mappings")
-    networks = learners.stacked() if isinstance(learners, Estimators) else learners
-    if not isinstance(networks, Networks):
+    networks = as_networks(learners)
+    if networks is None:
         raise BadInput("the proof covers only tanh networks with one hidden layer")
     return networks
 

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 Layers = tuple[Array, Array, Array, Array]
 """One network as scikit-learn holds it: `coefs_[0], intercepts_[0], coefs_[1], intercepts_[1]`."""
 
+_AUTO_BATCH = 200
+"""The most rows that scikit-learn's `batch_size="auto"` takes all at once, as our kernel does."""
+_UNTRAINED_EPOCHS = 2000
 _GENTLE = 0.05
 """The most that one `partial_fit` may move any output through each layer, as a share of the
 error that it is given."""
@@ -38,8 +41,9 @@ def as_regressor(layers: Layers, seed: int = 0, training: Training = UNRECORDED)
     """An ordinary fitted `MLPRegressor` with these weights. Its `fit` goes on from them.
 
     Its parameters are those of the `training`, but for what scikit-learn has no name for: our
-    kernel works on whitened inputs and may allow slack in the loss. It also takes all its lessons
-    at once and never stops early, but `batch_size`, `tol` and `max_iter` are left to suit a refit.
+    kernel works on whitened inputs and may allow slack in the loss. The kernel also never stops
+    early. `tol` and `n_iter_no_change` do allow it, or else every refit would end with a
+    `ConvergenceWarning`.
     """
     from sklearn.neural_network import MLPRegressor  # Slow to import, and seldom needed.
 
@@ -51,7 +55,8 @@ def as_regressor(layers: Layers, seed: int = 0, training: Training = UNRECORDED)
         alpha=training.alpha,
         shuffle=False,
         learning_rate_init=training.rate,
-        max_iter=max(training.epochs, 2000),
+        batch_size="auto" if training.rows <= _AUTO_BATCH else training.rows,
+        max_iter=training.epochs or _UNTRAINED_EPOCHS,
         tol=1e-6,
         n_iter_no_change=50,
         warm_start=True,

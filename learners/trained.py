@@ -72,8 +72,8 @@ class TrainedClass:
         return self._found("errors", score)
 
     def _found(self, name: str, examine: Callable[[Course], T]) -> T:
-        """The result of examining the learners, which is kept only while they stay the same."""
-        now = self.learners.fingerprint()
+        """The result of examining the learners, kept only while nothing can have changed."""
+        now = self.learners.fingerprint() if self.mapping.built_in else None
         then, finding = self._findings.get(name, (None, None))
         if now is None or now != then:
             keys = child_keys(self.seed, np.arange(self.puzzle.children))

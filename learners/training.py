@@ -37,11 +37,10 @@ def enrol(
     """
     mapping.check(puzzle)
     check_thresholds(thresholds)
+    width = mapping.width(puzzle)
     learners: Population
     if learner is None:
-        learners = Networks.new(
-            keys, mapping.width(puzzle), mapping.outputs, hidden, mapping.recurrent
-        )
+        learners = Networks.new(keys, width, mapping.outputs, hidden, mapping.recurrent)
         learners.thresholds, learners.largest_input = thresholds, puzzle.children
     else:
         mapping.check_learner(learner)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from learners.estimators import Estimators
+from learners.estimators import as_networks
 from learners.mappings import CountMapping, Mapping, PaperMapping
 from learners.networks import Networks
 from learners.population import Population
@@ -88,9 +88,9 @@ def as_counting(mapping: Mapping, learners: Population) -> tuple[Mapping, Popula
     """
     if type(mapping) is not PaperMapping:
         return mapping, learners
-    networks = learners.stacked() if isinstance(learners, Estimators) else learners
+    networks = as_networks(learners)
     instead = "(the count mapping and the occam teacher avoid that)"
-    if not isinstance(networks, Networks):
+    if networks is None:
         raise BadInput(f"these learners have an input for each forehead {instead}")
     foreheads = networks.first[:, :-3]
     if not foreheads.size:

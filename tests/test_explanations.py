@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from learners import decision_list
 from logic.answers import WORDS, read
-from muddylab import claims, explain, train
+from muddylab import BadInput, claims, explain, train
 
 
 @pytest.mark.parametrize("children", [5, 100])
@@ -94,3 +94,9 @@ def test_a_simple_childs_units_are_put_in_words(mapping):
         f"claim. As that goes from 0 to 1, it lowers the output by {unknown - no:.2f}."
     )
     assert explain(train(3, mapping=mapping, seed=0)).units == []
+
+
+def test_an_agent_who_is_never_asked_has_nothing_to_explain():
+    trained = train(puzzle="agents A, B\nx in 1..2\nB sees x\nB is asked x > 1", seed=0)
+    with pytest.raises(BadInput, match="such as child 2"):
+        explain(trained, child=1)

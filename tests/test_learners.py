@@ -23,9 +23,27 @@ def test_a_learner_says_how_it_was_trained_also_once_saved(tmp_path, settings, s
     loaded = load_class(tmp_path / "class.json").learner(2)
     assert (fresh.solver, fresh.activation, fresh.shuffle) == ("adam", "tanh", False)
     assert (fresh.alpha, fresh.learning_rate_init) == (schedule.alpha, schedule.rate)
-    assert fresh.n_iter_ in range(schedule.epochs, fresh.max_iter + 1, schedule.epochs)
+    assert fresh.n_iter_ == fresh.max_iter
+    assert fresh.n_iter_ in range(schedule.epochs, 20 * schedule.epochs, schedule.epochs)
     assert loaded.get_params() == fresh.get_params()
     assert (loaded.n_iter_, loaded.t_, loaded.loss_) == (fresh.n_iter_, fresh.t_, fresh.loss_)
+
+
+def test_a_learner_says_that_it_took_all_its_lessons_at_once():
+    learner = train(30, mapping="paper", lessons=500, seed=0).learner(1)
+    assert (learner.batch_size, learner.t_) == (500, 500 * learner.n_iter_)
+
+
+def test_a_network_too_large_to_load_is_not_saved(tmp_path):
+    wide = "MLPRegressor(activation='tanh', hidden_layer_sizes=300, max_iter=1)"
+    with pytest.raises(BadInput, match="up to 256 hidden units"):
+        train(2, learner=wide, lessons=5, seed=0, out=tmp_path / "wide.json")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_learner_that_lacks_a_parameter_gets_a_clear_error():
+    with pytest.raises(BadInput, match="Constant target value"):
+        train(2, learner="DummyRegressor(strategy='constant')", seed=0)
 
 
 @pytest.mark.parametrize("children", [5, 300])

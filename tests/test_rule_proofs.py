@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from learners.networks import layers_of
 from learners.programs import learning, search
 from learners.programs.clashes import describe_clashes
 from learners.programs.compiler import CompiledProgram
+from learners.regressors import layers_of
+from learners.teachers.tutor import Tutor
 from logic.answers import PAPER
 from logic.muddy import MuddyChildren
 from logic.programs.interpreter import Interpreter
@@ -150,3 +151,15 @@ def test_a_clash_that_games_run_into_is_named(extra, named):
 @pytest.mark.parametrize("children", [3, 9])
 def test_the_papers_tables_clash_only_where_no_game_goes(children):
     assert describe_clashes(parse_program(paper_rules(children)), MuddyChildren(children)) == []
+
+
+def test_learning_a_file_reports_its_lessons_as_it_goes():
+    reports = []
+    program = parse_program(paper_rules(3))
+    network = learning.learn_program(
+        program, Tutor(), None, 0, lambda *report: reports.append(report)
+    )
+    lessons = [done for done, total in reports if total == Tutor.most_lessons]
+    assert len(lessons) > 3
+    assert lessons == sorted(lessons)
+    assert lessons[-1] == network.lessons

@@ -23,12 +23,24 @@ from logic.view import View, look
 PLAYED_UP_TO = 14
 """The most children whose situations are found by playing every deal."""
 
+_PROBE_GAMES = 2000
+"""How many games are played twice, to see whether a user's mapping depends on chance."""
+
 MAPPINGS: dict[str, type["Mapping"]] = {}
 """The mappings that can be asked for by name. `learners.mappings` enters the built-in ones."""
 
 
 class Mapping(Remembering, ABC):
-    """Turns what a child has to go on into numbers. A subclass need only write `inputs`."""
+    """Turns what a child has to go on into numbers. A subclass need only write `inputs`.
+
+    Example:
+        >>> from muddylab import train
+        >>> class Gap(Mapping):
+        ...     def inputs(self, view, memory):
+        ...         return columns(view, memory.at_least - view.seen, memory.claim)
+        >>> train(4, mapping=Gap(), seed=0).verified
+        True
+    """
 
     expert: Mind = ExactMind()
     """The mind whose games give the situations, and whose answers label them."""
@@ -47,9 +59,20 @@ class Mapping(Remembering, ABC):
     def name(self) -> str:
         return name_in(MAPPINGS, self)
 
+    @property
+    def built_in(self) -> bool:
+        """Whether its code is muddylab's own, so that what is known of it holds and can be kept.
+
+        A user's mapping, even a subclass of one of ours, may give any inputs and change at any
+        time. Its situations are therefore found afresh whenever they are needed.
+        """
+        return type(self).__module__.startswith("learners.")
+
     def __eq__(self, other: object) -> bool:
         # So that lists of situations are found again for a mapping made anew.
-        return other is self or (type(other) is type(self) and not vars(self) and not vars(other))
+        if other is self:
+            return True
+        return self.built_in and type(other) is type(self) and not vars(self) and not vars(other)
 
     def __hash__(self) -> int:
         return hash(type(self))
@@ -82,7 +105,13 @@ class Mapping(Remembering, ABC):
     def width(self, puzzle: Puzzle) -> int:
         """How many inputs there are."""
         view = look(puzzle, puzzle.deal(0, np.arange(1))[0], np.arange(1), 0, 0)
-        return int(np.shape(self.inputs(view, self.start(view)))[-1])
+        inputs = self.inputs(view, self.start(view))
+        if not (isinstance(inputs, np.ndarray) and inputs.ndim == 2 and len(inputs) == 1):
+            raise BadInput(
+                f"{type(self).__name__}.inputs must return an array with a row for each child. "
+                "Build it with columns(view, ...)."
+            )
+        return int(inputs.shape[-1])
 
     def labels(self, puzzle: Puzzle, seat: int) -> list[str]:
         """What each input means, for display."""
@@ -108,16 +137,28 @@ class Mapping(Remembering, ABC):
 
     def flaw(self, puzzle: Puzzle) -> str:
         """Why no learner can be called verified on this puzzle, if there is a reason."""
-        return ""
+        # Past PLAYED_UP_TO, `_counted_syllabus` refuses a mapping that depends on chance.
+        if self.built_in or puzzle.children > PLAYED_UP_TO:
+            return ""
+        minds, deals = [self.expert] * puzzle.children, puzzle.deal(0, np.arange(_PROBE_GAMES))
+        asked = np.flatnonzero(puzzle.asked).tolist()
+        first, again = (
+            gather(puzzle, minds, self, self.inputs, deals, seed, asked) for seed in (0, 1)
+        )
+        if all(np.array_equal(first[seat].inputs, again[seat].inputs) for seat in asked):
+            return ""
+        return "its inputs depend on chance"
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
         """Each child's situations: here, all that it meets when experts play every deal."""
         if puzzle.children > PLAYED_UP_TO:
+            Mapping.check(self, puzzle)  # A subclass's own check may allow more than can be played.
             return [_counted_syllabus(self, puzzle)] * puzzle.children
+        if self.built_in:
+            return _kept_syllabi(self, puzzle)
         return _played_syllabi(self, puzzle)
 
 
-@lru_cache(maxsize=1)
 def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
     expert = mapping.expert
 
@@ -133,7 +174,9 @@ def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
     return syllabi
 
 
-@lru_cache(maxsize=1)
+_kept_syllabi = lru_cache(maxsize=1)(_played_syllabi)
+
+
 def _counted_syllabus(mapping: Mapping, puzzle: Puzzle) -> Syllabus:
     """The syllabus that all share if the mapping fits every size. One shuffle tests that claim."""
     seats = np.arange(puzzle.children)
@@ -142,7 +185,7 @@ def _counted_syllabus(mapping: Mapping, puzzle: Puzzle) -> Syllabus:
     if not np.allclose(rows, situations_by_count(puzzle, mapping, mapping.inputs, order), 1e-9, 0):
         raise BadInput(
             f"The {mapping.name} mapping says that it fits every size, but its inputs depend on "
-            "which children are muddy, or on where the child sits."
+            "which children are muddy, on where the child sits, or on chance."
         )
     return _syllabus(mapping, 0, rows[np.sort(distinct_rows(rows + 0.0)[0])])
 
@@ -159,7 +202,18 @@ def _syllabus(mapping: Mapping, seat: int, rows: Array) -> Syllabus:
 
 
 def columns(view: View, *parts: Any) -> Array:
-    """Join inputs side by side: each part is a number for each child, or a row of them."""
+    """Join inputs side by side, as `Mapping.inputs` must return them.
+
+    Args:
+        view: the view that the inputs are for.
+        parts: each is one number for all, a number for each child, or a row for each child.
+
+    Example:
+        >>> from muddylab import play
+        >>> view = play(3, muddy=[1, 2], mind="exact").view(child=1, round=1)
+        >>> columns(view, view.others(view.foreheads), view.round).tolist()
+        [1.0, 0.0, 1.0]
+    """
     shape = np.shape(view.seen)
     rows = [np.asarray(p) if np.ndim(p) > len(shape) else np.asarray(p)[..., None] for p in parts]
     joined = np.empty((*shape, sum(row.shape[-1] for row in rows)))
@@ -168,7 +222,3 @@ def columns(view: View, *parts: Any) -> Array:
         joined[..., at : at + row.shape[-1]] = row
         at += row.shape[-1]
     return joined
-
-
-def about_others(template: str, puzzle: Puzzle, seat: int) -> list[str]:
-    return [template.format(other + 1) for other in range(puzzle.children) if other != seat]

@@ -61,6 +61,8 @@ class BoundsMapping(Mapping):
         return ["seen", *Bounds._fields]
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
+        if not self.built_in:
+            return super().syllabi(puzzle)
         self.check(puzzle)
         return [_syllabus(puzzle.children, announced_bounds(puzzle))] * puzzle.children
 
@@ -79,19 +81,19 @@ def _syllabus(children: int, bounds: tuple[int, int]) -> Syllabus:
     """The situations of correct play. The last round comes first: with the bounds close
     together, it has the fewest and the simplest."""
     (at_least, at_most), parts = bounds, []
-    rises, falls = at_least > 0, at_most < children
+    lower_moves, upper_moves = at_least > 0, at_most < children
     while at_least <= at_most:
         seen = np.arange(max(at_least - 1, 0), min(at_most, children - 1) + 1)
         answers = np.select([seen < at_least, seen == at_most], [YES, NO], UNKNOWN)
         parts.append(np.broadcast_arrays(seen, at_least, at_most, 0, 0, answers))
         # Where only the muddy or only the clean have decided, the others follow a round later.
-        if rises and at_least < at_most:
+        if lower_moves and at_least < at_most:
             parts.append(np.broadcast_arrays([at_least], at_least, at_most, 1, 0, NO))
-        if falls and at_least < at_most:
+        if upper_moves and at_least < at_most:
             parts.append(np.broadcast_arrays([at_most - 1], at_least, at_most, 0, 1, YES))
-        if not (rises or falls):
+        if not (lower_moves or upper_moves):
             break
-        at_least, at_most = at_least + rises, at_most - falls
+        at_least, at_most = at_least + lower_moves, at_most - upper_moves
     rows = np.concatenate([np.column_stack(part).astype(np.int16) for part in parts[::-1]])
     situations = Situations(rows[:, :-1].astype(float), rows[:, -1:].astype(np.int8))
     return Syllabus(situations, short_rule=True)

@@ -36,7 +36,7 @@ def situations_by_count(puzzle: Puzzle, keeper: Remembering, inputs: Inputs, ord
     decides, answer = games.since[:, seat], games.answers[:, seat]
     silent_until = np.minimum(np.where(games.since, games.since, NEVER).min(axis=1), games.rounds)
 
-    keys = chance.key(0, np.arange(children))
+    keys = chance.key(0, order)
     view = View(puzzle, np.full(children, seat), sights, keys, Transcript.empty(children))
     memory, rows = keeper.start(view), []
     for round in range(1, int(silent_until.max()) + 1):

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from learners.lessons import Situations, Syllabus
-from learners.mappings.base import Mapping, about_others, columns
+from learners.mappings.base import Mapping, columns
 from logic import chance
 from logic.answers import Array
 from logic.errors import BadInput
@@ -38,6 +38,8 @@ class CountMapping(Mapping):
         require_classic(puzzle, "The count mapping", "the history mapping")
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
+        if not self.built_in:
+            return super().syllabi(puzzle)
         return [_count_syllabus(puzzle.children)] * puzzle.children
 
 
@@ -48,7 +50,8 @@ class PaperMapping(Mapping):
         return columns(view, view.others(view.foreheads), memory.at_least, memory.claim)
 
     def labels(self, puzzle: Puzzle, seat: int) -> list[str]:
-        return [*about_others("{} muddy", puzzle, seat), "at_least", "claim"]
+        foreheads = [f"{other + 1} muddy" for other in range(puzzle.children) if other != seat]
+        return [*foreheads, "at_least", "claim"]
 
     def check(self, puzzle: Puzzle) -> None:
         require_classic(puzzle, "The paper mapping", "the history mapping")
@@ -62,28 +65,29 @@ class PaperMapping(Mapping):
             raise BadInput(_TOO_MANY)
 
     def syllabi(self, puzzle: Puzzle) -> Sequence[Syllabus]:
+        if not self.built_in:
+            return super().syllabi(puzzle)
         return [_paper_syllabus(puzzle.children)] * puzzle.children
 
 
-def _moments(seen: Array) -> Array:
-    """How many situations go with a sight: rounds 1 to seen + 1, and a claim if it sees any mud."""
-    moments: Array = seen + 1 + (seen > 0)
-    return moments
+def _situations_per_sight(seen: Array) -> Array:
+    """One for each round from 1 to seen + 1 and, if the child sees any mud, one after a claim."""
+    return np.where(seen > 0, seen + 2, 1)
 
 
-def _situations(sights: Array, seen: Array, moment: Array) -> Situations:
-    """The situation at each moment, counted from 0. The last is the claim, made in round `seen`."""
-    claim = moment > seen
-    at_least = np.where(claim, seen, moment + 1)
+def _situations(sights: Array, seen: Array, place: Array) -> Situations:
+    """The situation at each place in its sight's list. The last follows a claim in round `seen`."""
+    claim = place > seen
+    at_least = np.where(claim, seen, place + 1)
     answers = rule(seen, at_least, claim).astype(np.int8)
     return Situations(np.column_stack([sights, at_least, claim]).astype(float), answers[:, None])
 
 
 def _listed(sights: Array, seen: Array) -> Syllabus:
-    moments = _moments(seen)
-    sight = np.arange(len(seen)).repeat(moments)
-    moment = np.arange(len(sight)) - (moments.cumsum() - moments)[sight]
-    return Syllabus(_situations(sights[sight], seen[sight], moment))
+    counts = _situations_per_sight(seen)
+    sight = np.arange(len(seen)).repeat(counts)
+    place = np.arange(len(sight)) - (counts.cumsum() - counts)[sight]
+    return Syllabus(_situations(sights[sight], seen[sight], place))
 
 
 @lru_cache(maxsize=2)
@@ -101,7 +105,7 @@ def _paper_syllabus(children: int) -> Syllabus:
 
 
 def _drawn_paper(others: int, keys: Array) -> Situations:
-    weights = chance.log_choices(others) + np.log(_moments(np.arange(others + 1)))
+    weights = chance.log_choices(others) + np.log(_situations_per_sight(np.arange(others + 1)))
     seen = chance.weighted(weights, chance.uniform(keys, "seen"))
-    moment = (chance.uniform(keys, "moment") * _moments(seen)).astype(int)
-    return _situations(chance.subsets(keys, seen, others), seen, moment)
+    place = (chance.uniform(keys, "moment") * _situations_per_sight(seen)).astype(int)
+    return _situations(chance.subsets(keys, seen, others), seen, place)

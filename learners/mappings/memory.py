@@ -64,6 +64,10 @@ class MemoryMapping(Mapping):
             "every output, and the memory has none. Leave learner out, or use the count mapping."
         )
 
+    def flaw(self, puzzle: Puzzle) -> str:
+        # The kernel that replays games builds these very inputs, whatever a subclass gives.
+        return "" if self.built_in else "games are replayed with the memory mapping's own inputs"
+
     @property
     def ledger(self) -> Mapping:
         return _GamesSoFar()

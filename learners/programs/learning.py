@@ -6,14 +6,15 @@ import numpy as np
 
 from learners.course import Course, Teacher, child_keys
 from learners.lessons import Situations, Syllabus
-from learners.networks import Networks
+from learners.networks import MAX_HIDDEN, Networks
 from learners.programs.compiler import CompiledProgram
 from learners.programs.network import RuleNetwork, same_weights, set_exam
 from learners.programs.search import Search, search
+from learners.progress import Progress, quietly
 from learners.regressors import Layers
 from logic.answers import PAPER, Array
 from logic.chance import derive_seed
-from logic.errors import BadInput
+from logic.errors import BadInput, whole
 from logic.programs.interpreter import Interpreter
 from logic.programs.program import Program
 
@@ -63,12 +64,16 @@ class _Pupil:
         return found.proved, found.mistakes
 
 
-def learn_program(program: Program, teacher: Teacher, hidden: int | None, seed: int) -> RuleNetwork:
+def learn_program(
+    program: Program, teacher: Teacher, hidden: int | None, seed: int, progress: Progress = quietly
+) -> RuleNetwork:
     """One general network, taught the program's situations.
 
     Where they are too many to list it is taught a sample, and a tutor goes on with the mistakes
     that a search finds. Its error is then measured on a second sample.
     """
+    if hidden is not None:
+        hidden = whole("hidden", hidden, 1, MAX_HIDDEN)
     width, outputs = len(program.inputs), len(program.conclusions)
     if not 1 <= width <= MAX_INPUTS or outputs > MAX_CONCLUSIONS:
         raise BadInput(
@@ -80,7 +85,7 @@ def learn_program(program: Program, teacher: Teacher, hidden: int | None, seed: 
     pupil = _Pupil(program, networks)
     syllabus = Syllabus(Situations(exam.situations.inputs.astype(float), exam.situations.answers))
     examiner = pupil.further_lessons if exam.sampled else None
-    lessons = teacher.teach(Course(networks, keys, lambda: [syllabus], examiner=examiner))
+    lessons = teacher.teach(Course(networks, keys, lambda: [syllabus], None, progress, examiner))
     pupil.learner = networks.learner(0)
     if exam.sampled:
         exam = set_exam(program, derive_seed(seed, 0))

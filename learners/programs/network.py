@@ -74,6 +74,10 @@ class RuleNetwork:
     again, so that it describes the learner as it is now. Situations in `contradictions`, where
     the rules say both yes and no, have no right answer and are left out.
 
+    Attributes:
+        inputs, outputs: what the learner's inputs and outputs stand for.
+        lessons: how many it was taught; 0 if it was compiled.
+
     >>> from muddylab import compile_rules, parse_program
     >>> network = compile_rules(parse_program("rain & ~umbrella -> wet"))
     >>> network.verified, network.conclude("rain")
@@ -140,7 +144,13 @@ class RuleNetwork:
         return sum(int(np.count_nonzero(part)) for part in parts)
 
     def conclude(self, *given: str) -> dict[str, str]:
-        """The network's conclusions when just the named inputs hold."""
+        """The network's conclusions when just the named inputs hold.
+
+        Args:
+            given: the inputs, each as the file writes it, such as "rain" or "K1 ~p2".
+        """
+        if not all(isinstance(name, str) for name in given):
+            raise BadInput('Give each input as its own piece of text: conclude("rain", "winter").')
         answers = self._follower.answers(situation(self.program, given))
         return name_answers(self.program, answers[0])
 

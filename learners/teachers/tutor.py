@@ -27,7 +27,16 @@ STRUGGLING = ADVANCED._replace(alpha=0.003)
 
 
 class NotVerified(Failed):
-    """The tutor gave up on a learner that still makes mistakes."""
+    """A teacher gave up on a learner that still makes mistakes.
+
+    Example:
+        >>> from muddylab import train
+        >>> try:
+        ...     train(3, learner="DummyRegressor", seed=0)
+        ... except NotVerified as error:
+        ...     print(str(error).split(":")[0])
+        The tutor could not verify child 1
+    """
 
 
 @dataclass
@@ -127,7 +136,10 @@ class Tutor(Teacher):
                         self._correct(course, pupils[learner], mistakes)
                     else:
                         taught[learner] = pupils.pop(learner).taught
-            course.progress(len(taught) - len(pupils), len(taught))
+            if len(taught) == 1 and pupils:  # A lone learner's only measure is its lessons.
+                course.progress(pupils[0].taught, self.most_lessons)
+            else:
+                course.progress(len(taught) - len(pupils), len(taught))
         return taught
 
     def _correct(self, course: Course, pupil: _Pupil, mistakes: list[int]) -> None:

@@ -21,13 +21,17 @@ MOST_CLASHES = 10
 @command(commands, ("teacher", "lessons", "hidden"))
 def learn(file: File, seed: Seed = None, **settings: Any) -> Outcome:
     """Train one general three-layer network on the file, and verify it."""
-    with progress_bar("Learning"):
+    with progress_bar("Learning") as progress:
+        from environment.rule_files import load_program
+        from learners.programs.learning import learn_program
         from learners.teachers import choose_teacher
-        from muddylab.api import learn_rules
+        from logic.chance import settle_seed
 
-        network = learn_rules(file, seed=seed, **settings)
-        promised = choose_teacher(settings.get("teacher"), settings.get("lessons")).verifies
-        return _outcome(network, f"Learned from {network.lessons:,} lessons", promised)
+        teacher = choose_teacher(settings.get("teacher"), settings.get("lessons"))
+        network = learn_program(
+            load_program(file), teacher, settings.get("hidden"), settle_seed(seed), progress
+        )
+        return _outcome(network, f"Learned from {network.lessons:,} lessons", teacher.verifies)
 
 
 @command(commands, name="compile")
