@@ -1,5 +1,6 @@
 """Finding a puzzle file, by its path or by the name of an example."""
 
+import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
@@ -19,7 +20,7 @@ EXAMPLES = dict(sorted((path.stem, path) for path in FOLDER.glob("*.puzzle")))
 def load_puzzle(given: str | Path | FilePuzzle) -> FilePuzzle:
     """The puzzle in a file, in one of the `EXAMPLES`, or in some text of several lines.
 
-    A file comes before an example of the same name.
+    A file's `.puzzle` may be left out. A file comes before an example of the same name.
 
     >>> load_puzzle("Cheryl's birthday").names
     ('Albert', 'Bernard')
@@ -28,9 +29,19 @@ def load_puzzle(given: str | Path | FilePuzzle) -> FilePuzzle:
         return given
     if isinstance(given, str) and "\n" in given.strip():
         return FilePuzzle(given)
-    if isinstance(given, str) and _NAME.fullmatch(given) and not Path(given).is_file():
-        return load_example(given)
+    if isinstance(given, str) and _NAME.fullmatch(given):
+        path = file_named(given, Path())
+        if path is None:
+            return load_example(given)
+        given = path
     return FilePuzzle(read_text(given, "puzzle file", MAX_MEGABYTES), str(given))
+
+
+def file_named(name: str, folder: Path) -> Path | None:
+    """The file in a folder that has this name, with `.puzzle` after it or without."""
+    paths = folder / name, folder / f"{name}.puzzle"
+    # Unlike `Path.is_file`, this does not raise for a name that is too long for a file.
+    return next(filter(os.path.isfile, paths), None)
 
 
 def load_example(name: str) -> FilePuzzle:

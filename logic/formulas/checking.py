@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from typing import ClassVar
 
 from logic.errors import BadInput
 from logic.formulas import tree
@@ -22,13 +23,14 @@ class Vocabulary:
 
     agents: dict[str, str] = field(default_factory=dict)
     values: dict[str, Variable | Label] = field(default_factory=dict)
+    example: ClassVar[str] = ""
 
     def read(self, formula: str | Formula, source: str = "formula") -> Formula:
         """A formula that is true or false, checked, from text or from a tree."""
         if isinstance(formula, str):
             from logic.formulas.parser import parse_formula
 
-            formula = parse_formula(formula, source)
+            formula = parse_formula(formula, source, self.example)
         if not isinstance(formula, Formula):
             raise BadInput(f"{source} must be the text of a formula, not {formula!r}.")
         return self.check(formula, Kind.TRUTH)
@@ -88,6 +90,11 @@ class Vocabulary:
 
 class MuddyVocabulary(Vocabulary):
     """The names among muddy children: agents 1 to n, p1 to pn, and muddy."""
+
+    example = (
+        'Formulas read like "p2" (child 2 is muddy), "at least 1", "1 knows that p2" and '
+        '"everyone commonly knows that at least 1".'
+    )
 
     def __init__(self, children: int) -> None:
         super().__init__()

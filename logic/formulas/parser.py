@@ -43,18 +43,19 @@ _CHARACTER_HINTS = {
 }
 
 
-def parse_formula(text: str, source: str = "formula") -> Formula:
+def parse_formula(text: str, source: str = "formula", example: str = "") -> Formula:
     """The formula in some text, with its names not yet looked up.
 
     Args:
         text: such as "K1 K2 (p1 | p2)".
         source: what errors call the text, before the line and column.
+        example: a sentence that ends the error if the words are in no order that can be read.
 
     >>> print(parse_formula("K1 p2 & ~p3"))
     (1 knows that p2) and not p3
     """
     _check_size(text, source)
-    formula: Formula = _parse(text, "formula", Place(source))
+    formula: Formula = _parse(text, "formula", Place(source), example)
     return formula
 
 
@@ -85,7 +86,7 @@ def _parser() -> Lark:
     )
 
 
-def _parse(text: str, start: str, place: Place) -> Any:
+def _parse(text: str, start: str, place: Place, example: str = "") -> Any:
     origin.set(place)
     text = text.translate(_TYPESET)
     try:
@@ -94,7 +95,7 @@ def _parse(text: str, start: str, place: Place) -> Any:
         cause = f"unexpected {error.char!r}. {_CHARACTER_HINTS.get(error.char, '')}"
         raise place_of(error.line, error.column).error(cause.strip()) from None
     except UnexpectedToken as error:
-        raise _unexpected(error, text) from None
+        raise BadInput(f"{_unexpected(error, text)} {example}".rstrip()) from None
 
 
 def _unexpected(error: UnexpectedToken, text: str) -> BadInput:

@@ -145,7 +145,7 @@ def _sweep_table(rows: list[dict[str, Any]], varied: list[str]) -> Table:
     for name in "textbook", "knew", "wrong", "error":
         if name in rows[0]:
             columns[name] = [percent(row[name]) for row in rows]
-    for lesser in "textbook", "knew", "error":
+    for lesser in "textbook", "error", "knew":
         if width_of(columns) > console().width:
             columns.pop(lesser, None)
     return table(columns, zip(*columns.values(), strict=True))

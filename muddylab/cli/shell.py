@@ -75,7 +75,7 @@ def command(
         shown = [_numbers_as_text(parameter) for parameter in parameters.values()]
         vars(run)["__signature__"] = inspect.Signature(shown)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in shown}
-        group.command(name or function.__name__, cls=_NoRepeats, help=function.__doc__)(run)
+        group.command(name or function.__name__, cls=_CheckedCommand, help=function.__doc__)(run)
 
     return register
 
@@ -111,11 +111,17 @@ def _read(parameter: Parameter, typed: Any) -> Any:
     return typed
 
 
-class _NoRepeats(TyperCommand):
-    """Refuses an option that is given twice, where the parser would keep only the last."""
+class _CheckedCommand(TyperCommand):
+    """Refuses an option that is given twice, where the parser would keep only the last.
+
+    It also says which option a stray puzzle file needs.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        _, stray, given = self.make_parser(ctx).parse_args(list(args))
+        takes_puzzle = any("--puzzle" in parameter.opts for parameter in self.params)
+        if takes_puzzle and stray and stray[0].lower().endswith(".puzzle"):
+            raise _stop(f"Error: give a puzzle file as --puzzle {stray[0]}.", 2)
         for option, times in Counter(given).items():
             harmless = getattr(option, "is_flag", False) and not option.secondary_opts
             if times > 1 and not option.multiple and not harmless:

@@ -33,6 +33,12 @@ REGISTRIES: dict[str, dict[str, Any]] = {
 }
 """Where users can add their own parts, by the setting that names them."""
 
+LISTED_TWICE = (
+    "lists one value twice, or two objects that print alike. "
+    "To tell objects apart, give their class a __repr__ that shows how they differ."
+)
+"""The refusal of two values with the same `label`, after the setting's name."""
+
 _LONGEST_SHOWN = 64
 _CASE_MATTERS = ("learner", "announce", "puzzle", "trained", "rules")
 

@@ -15,13 +15,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from environment.applicability import why_unused
 from environment.files import read_text
-from environment.puzzle_files import load_example
+from environment.puzzle_files import file_named, load_example
 from environment.settings import SETTING_NAMES, Settings
 from environment.storage import load_class
 from logic.chance import MAX_SEED
 from logic.errors import BadInput, UnknownName, fraction, read_whole, unknown, whole
 from logic.numbering import RANGE_SIGN, parse_numbers
-from muddylab.experiments.fingerprint import label
+from muddylab.experiments.fingerprint import LISTED_TWICE, label
 from muddylab.experiments.games import Deals
 
 MAX_CELLS = 10_000
@@ -167,7 +167,7 @@ def _check_axes(axes: dict[str, list[Any]], replicates: int) -> None:
         if not values:
             raise BadInput(f"{key} is an empty list.")
         if len({str(label(key, value)) for value in values}) < len(values):
-            raise BadInput(f"{key} lists one value twice, or two objects that print alike.")
+            raise BadInput(f"{key} {LISTED_TWICE}")
     combinations = math.prod(map(len, axes.values()))
     if combinations > MAX_CELLS or combinations * replicates > MAX_RUNS:
         raise BadInput(
@@ -194,8 +194,9 @@ def _in_folder(key: str, text: str, folder: Path) -> Any:
     if key == "rules" or (key in ("sight", "hearing") and looks_like_a_path):
         return folder / text
     if key == "puzzle" and "\n" not in text.strip():
-        is_file = looks_like_a_path or folder / text in folder.iterdir()
-        return folder / text if is_file else load_example(text)
+        if looks_like_a_path:
+            return folder / text
+        return file_named(text, folder) or load_example(text)
     return text
 
 

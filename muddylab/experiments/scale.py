@@ -16,7 +16,7 @@ from logic.chance import derive_seed
 from logic.errors import BadInput, look_up, whole
 from logic.numbering import Numbers, parse_names, parse_numbers
 from logic.puzzle import MAX_CHILDREN
-from muddylab.experiments.fingerprint import fingerprint, label, own_code
+from muddylab.experiments.fingerprint import LISTED_TWICE, fingerprint, label, own_code
 from muddylab.experiments.output import Output
 from muddylab.experiments.plan import MAX_RUNS
 from muddylab.experiments.resuming import Request
@@ -149,7 +149,7 @@ def _learners(given: Any) -> list[Any]:
     for kind in kinds:
         Settings.of(learner=kind)
     if len({label("learner", kind) for kind in kinds}) < len(kinds):
-        raise BadInput("learners lists one twice, or two objects that print alike.")
+        raise BadInput(f"learners {LISTED_TWICE}")
     return kinds
 
 
