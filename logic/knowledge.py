@@ -48,6 +48,7 @@ class Knowledge:
         self.puzzle = puzzle
         self._names: Vocabulary = puzzle.vocabulary
         self._shown_all = True
+        self._latest: tuple[Formula, Worlds, Value] | None = None
         self._worlds: Callable[[frozenset[int]], Worlds] = lru_cache(4)(
             partial(reasoner(puzzle).after, said or Transcript.empty(puzzle.children))
         )
@@ -79,13 +80,16 @@ class Knowledge:
 
     def _read(self, text: str | Formula) -> tuple[Formula, Worlds, Value]:
         """A checked formula, worlds that can answer it, and where it is true."""
-        formula = self._names.read(text)
+        formula, latest = self._names.read(text), self._latest
+        if latest and latest[0] == formula:  # One answer asks several things of the same formula.
+            return latest
         named = children_named(formula) if self.puzzle.symmetric else ()
         worlds = self._worlds(frozenset(named))
         if not (worlds.agents or formula.factual):
             raise formula.place.error("this puzzle has no agents, so nobody can know anything.")
         Effort().spend(worlds.size * steps_in(formula, worlds.agents), formula.place)
-        return formula, worlds, evaluate(formula, worlds)
+        self._latest = latest = formula, worlds, evaluate(formula, worlds)
+        return latest
 
     @within_memory()
     def count(self, formula: str | Formula = ANYTHING) -> int:

@@ -34,3 +34,17 @@ def test_a_stray_puzzle_file_is_told_its_option():
     shown = CliRunner().invoke(app, ["play", "hats.puzzle"])
     assert shown.exit_code == 2
     assert "--puzzle hats.puzzle" in shown.output
+
+
+def test_a_formula_that_names_too_many_children_is_told_so():
+    with pytest.raises(BadInput, match="names 12 children"):
+        ask(" or ".join(f"p{child}" for child in range(1, 13)), 2000)
+
+
+def test_a_claim_about_many_agents_is_weighed_before_it_is_worked_out(monkeypatch):
+    ring = {"children": 60, "sight": "ring", "muddy": [1]}
+    assert ask("everyone knows muddy", **ring).true_in == 0
+    monkeypatch.setattr("logic.worlds.limits.MAX_EFFORT", 10**7)
+    assert ask("1 knows muddy", **ring).true_in == 0
+    with pytest.raises(BadInput, match="limit of 10,000,000 steps"):
+        ask("everyone knows muddy", **ring)

@@ -7,11 +7,12 @@ import numpy as np
 from logic.answers import NO, UNKNOWN, YES, Array
 from logic.exact.moment import Moment
 from logic.exact.reasoner import MOST_IMAGINED, Games, Reasoner
-from logic.puzzle import Puzzle
+from logic.puzzle import MAX_SHAPED, Puzzle
 from logic.transcript import NEVER, Transcript
 from logic.view import View
 from logic.worlds.base import Worlds
 from logic.worlds.counted import CountedWorlds
+from logic.worlds.limits import TooLarge
 from logic.worlds.listed import ListedWorlds
 
 
@@ -99,6 +100,11 @@ class Counts(Reasoner):
             return ListedWorlds.unseen(list(world[:, None][:, : int(fits)]), puzzle.children)
         if CountedWorlds.can_hold(puzzle.children, len(named)):
             return CountedWorlds(self.ruled_out_in > said.rounds, sorted(named))
+        if puzzle.children > MAX_SHAPED:
+            raise TooLarge(
+                f"The formula names {len(named)} children, which is too many in a class of "
+                f"{puzzle.children:,}. Name fewer, or ask in a class of up to {MAX_SHAPED}."
+            )
         return Moment(puzzle, puzzle.told, puzzle.opening).replayed(said).worlds
 
     def remaining(self, said: Transcript) -> dict[int, int]:

@@ -14,11 +14,13 @@ from logic.formulas.tree import COMPARISONS, Place
 from logic.story import Story
 from logic.worlds.base import NOWHERE, Seats, Value, Worlds
 from logic.worlds.bits import Bits, Cases, Diagram
-from logic.worlds.limits import CALL_STEPS, TooLarge
+from logic.worlds.limits import CALL_STEPS, Effort, TooLarge
 from logic.worlds.paths import Paths, Points
 
 MAX_PAIRS = 100_000
 """The most pairs of values that one arithmetic operation may combine."""
+_STEPS_A_NODE = 200
+"""What it costs to find where one agent knows a truth, for each node of the truth's diagram."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +178,18 @@ class DiagramWorlds(Worlds):
         return self.bits.every(
             alike(worlds, truth).nand(alike(worlds, ~truth)) for truth in self._truths(values)
         )
+
+    def each_knows(self, seats: Seats, values: Sequence[Value]) -> Value:
+        return super().each_knows(seats, self._truths_for(len(seats), values))
+
+    def someone_knows(self, values: Sequence[Value]) -> Value:
+        return super().someone_knows(self._truths_for(self.agents, values))
+
+    def _truths_for(self, agents: int, values: Sequence[Value]) -> list[Diagram]:
+        """`_truths`, made once for several agents, and refused if they would take too long."""
+        truths = self._truths(values)
+        Effort().spend(agents * _STEPS_A_NODE * sum(truth.node_count() for truth in truths))
+        return truths
 
     def commonly_know(self, seats: Seats, values: Sequence[Value]) -> Value:
         doubted, before = self.possible & ~self.each_knows(seats, values), None
