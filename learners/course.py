@@ -35,7 +35,18 @@ class Playground:
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """Learners to teach, with a random key for each. Their syllabi are listed only on demand."""
+    """What a `Teacher` is given, whose docstring has an example.
+
+    Attributes:
+        learners: the networks or estimators to train, numbered from 0. Their `fit` takes some of
+            those numbers, `Lessons` and a `Schedule`.
+        keys: a random key for each learner.
+        syllabi: what each learner should get right. They are listed only on demand.
+        playground: the class and its games, unless the learners are taught apart from any.
+        progress: to be called with the work done and the work in all.
+        examiner: for situations too many to list. Given a learner that is right on its syllabus,
+            it returns more that the learner should be taught, or None.
+    """
 
     learners: Population
     keys: Array
@@ -43,8 +54,6 @@ class Course:
     playground: Playground | None = None
     progress: Progress = quietly
     examiner: Callable[[int], Situations | None] | None = None
-    """For situations too many to list: given a learner that is right on its syllabus, more that it
-    should be taught."""
 
     @cached_property
     def syllabi(self) -> Sequence[Syllabus]:
@@ -64,7 +73,23 @@ class Course:
 
 
 class Teacher(ABC):
-    """Chooses the lessons that networks train on."""
+    """Chooses the lessons that networks train on. A subclass need only write `teach`.
+
+    Example:
+        >>> from muddylab import Lessons, Schedule, train
+        >>> class Crammer(Teacher):
+        ...     def teach(self, course):
+        ...         counts = []
+        ...         for learner, syllabus in enumerate(course.syllabi):
+        ...             situations = syllabus.everything()
+        ...             size = len(situations.inputs)
+        ...             lessons = Lessons.of(situations, np.ones(size), [size])
+        ...             course.learners.fit(np.array([learner]), lessons, Schedule(500, 0.05, 0.01))
+        ...             counts.append(size)
+        ...         return counts
+        >>> train(3, teacher=Crammer(), seed=0).lessons
+        (11, 11, 11)
+    """
 
     verifies = False
     """Whether `teach` goes on until it finds no mistake. No class is called verified for that."""

@@ -75,7 +75,7 @@ def gather(
         places = [p for p, seat in enumerate(view.seat) if seat in met and asked[:, p].any()]
         if not places:
             return
-        given = inputs(view, memory.observer)
+        given = narrowed(inputs(view, memory.observer))
         muddy = truths[games[rows, None] - 1, view.seat]
         for place in places:
             now = asked[:, place]
@@ -86,14 +86,23 @@ def gather(
     for start in range(0, len(mud), step):
         games = np.arange(start, min(start + step, len(mud))) + 1
         play_games(puzzle, players, mud[games - 1], seed, games, watch)
-    return {seat: _merged(parts) for seat, parts in met.items()}
+    merged = {seat: _merged(parts) for seat, parts in met.items()}
+    return {seat: one._replace(inputs=one.inputs.astype(float)) for seat, one in merged.items()}
+
+
+def narrowed(inputs: Array) -> Array:
+    """The same numbers in the narrowest type that holds them, which sorts far quicker."""
+    for narrow_type in np.int8, np.float32:
+        with np.errstate(invalid="ignore", over="ignore"):
+            narrow: Array = inputs.astype(narrow_type)
+        if np.array_equal(narrow, inputs):
+            return narrow + 0  # Adding 0 turns -0 into 0, so that equal rows have equal bytes.
+    return inputs + 0
 
 
 def _merged(parts: list[Experience]) -> Experience:
     inputs, times, shares = (np.concatenate(field) for field in zip(*parts, strict=True))
-    narrow = inputs.astype(np.float32)  # Quicker to sort, if nothing is lost.
-    rows = narrow if np.array_equal(narrow, inputs) else inputs
-    first, kind = distinct_rows(rows + 0.0)  # Adding 0 turns -0 into 0.
+    first, kind = distinct_rows(inputs)
     order, total = first.argsort(), np.bincount(kind, times)
     means = np.bincount(kind, times * shares) / total
     return Experience(inputs[first[order]], total[order], means[order])

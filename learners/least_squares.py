@@ -87,7 +87,8 @@ def _derivatives(units: Units, features: Array, goal: Goal, penalty: float) -> t
     weighted = jacobian.T * goal.weights[missed]
     # Near the present weights, the penalty acts on each unit as weight decay of this strength.
     decay = penalty / units.lengths()
-    decay = np.concatenate([decay.repeat(units.incoming.shape[1]), 0 * decay, decay, [0]])
+    on_incoming, on_biases = decay.repeat(units.incoming.shape[1]), np.zeros_like(decay)
+    decay = np.concatenate([on_incoming, on_biases, decay, [0]])
     return weighted @ misses[missed] + decay * _packed(units), weighted @ jacobian + np.diag(decay)
 
 

@@ -54,7 +54,19 @@ class Syllabus:
 
 
 class Lessons(NamedTuple):
-    """Weighted rows for several learners: the i-th has rows `starts[i]` to `starts[i + 1]`."""
+    """Weighted rows for several learners to train on.
+
+    Attributes:
+        inputs: (rows, width).
+        targets: (rows, outputs): 0 for no, 0.5 for unknown and 1 for yes.
+        weights: (rows,) how much each row counts.
+        starts: the i-th learner has the rows from `starts[i]` up to `starts[i + 1]`.
+
+    Example:
+        >>> one = Lessons.one(np.array([[0, 1], [1, 1]]), np.array([1, 0.5]), np.ones(2))
+        >>> Lessons.together([one, one, one]).starts.tolist()
+        [0, 2, 4, 6]
+    """
 
     inputs: Array
     targets: Array
@@ -63,6 +75,7 @@ class Lessons(NamedTuple):
 
     @classmethod
     def of(cls, situations: Situations, weights: Array, sizes: Sequence[int] | Array) -> Self:
+        """Situations as lessons. `sizes` says how many of them go to each learner in turn."""
         starts = np.concatenate([[0], np.cumsum(sizes)])
         return cls(situations.inputs, situations.answers / 2, weights.astype(float), starts)
 
@@ -88,10 +101,20 @@ class Lessons(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """How one fit runs: passes over the lessons, Adam's learning rate, and the weight penalty.
+    """How one fit runs. A user's own learner keeps to its own parameters instead.
 
-    With `slack`, a near miss costs nothing, and nor does an emphatic yes or no. `by_heart` says
-    that every lesson is to be got exactly right, and is not just a sample to generalise from.
+    Attributes:
+        epochs: how many passes are made over the lessons.
+        rate: Adam's learning rate.
+        alpha: the penalty on large weights, as in scikit-learn.
+        slack: how near its target an output costs nothing. With any slack, a yes above 1 or a no
+            below 0 costs nothing either.
+        by_heart: whether every lesson is to be got exactly right, and is not just a sample to
+            generalise from.
+
+    Example:
+        >>> Schedule(epochs=500, rate=0.05, alpha=0.01).slack
+        0.0
     """
 
     epochs: int

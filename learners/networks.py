@@ -12,11 +12,9 @@ from learners import kernels
 from learners.kernels.arguments import UNITS, Descent, Exam, Rows, Weights
 from learners.lessons import Lessons, Schedule, Situations
 from learners.population import leeway, right_ranges
-from learners.regressors import UNRECORDED, Layers, Training, as_regressor, layers_of, steady
+from learners.regressors import UNRECORDED, Layers, Training, as_regressor, steady
 from logic import chance
 from logic.answers import PAPER, Array, Thresholds
-
-__all__ = ["HIDDEN", "MAX_HIDDEN", "Layers", "Networks", "as_regressor", "layers_of"]
 
 if TYPE_CHECKING:
     from sklearn.neural_network import MLPRegressor

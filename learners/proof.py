@@ -59,6 +59,9 @@ class Reach:
 def prove(trained: TrainedClass) -> Reach:
     """How large a class these children are right in, taken together.
 
+    Args:
+        trained: the class. If the proof does not cover it, the result's `obstacle` says why.
+
     Example:
         >>> from muddylab import train
         >>> print(prove(train(3, teacher="occam", seed=1)))

@@ -108,7 +108,7 @@ class Bounds:
 
     def __init__(self, networks: Networks) -> None:
         weights, biases = networks.first[:, :3], networks.first[:, 3]
-        seen, at_least, none = weights[:, 0], weights[:, 1], 0 * biases
+        seen, at_least, none = weights[:, 0], weights[:, 1], np.zeros_like(biases)
         both = seen + at_least
         forms = [[both, seen, none], [at_least, none, seen], [none, -at_least, both]]
         self._slopes = np.moveaxis(np.array(forms), 2, 0)  # (networks, forms, sides, units)

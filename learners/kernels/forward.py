@@ -115,6 +115,7 @@ def worst_misses(networks: Weights, nets: Array, exam: Exam, worst: Array) -> No
                     doubted[depth + 1, left] = place
                     if stop - start > 2:  # Fewer rows are quicker to try than to bound.
                         least, most = _bounds(networks, nets[place], boxes, box, k)
+                        # One that is proved right is overwritten. A branch would stall the rest.
                         left -= (low + _ROUNDING < least) & (most < high - _ROUNDING)
                     left += 1
                 if left and box < leaves:
@@ -129,4 +130,5 @@ def worst_misses(networks: Weights, nets: Array, exam: Exam, worst: Array) -> No
                             largest[place, answer], worst[place, answer] = miss, row
                 while box % 2:  # Up out of every box that is now finished, and on to the next.
                     box, depth = box // 2, depth - 1
-                box += box > 0
+                if box:
+                    box += 1

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from learners.networks import Layers
+from learners.regressors import Layers
 from logic.answers import Array
 
 LEVELS = (0.0, 0.5, 1.0)

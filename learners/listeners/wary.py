@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from learners.course import child_keys
 from learners.experience import Experience, gather
 from learners.lessons import Lessons, Schedule
 from learners.listeners.evidence import EvidenceMapping, past_record
 from learners.listeners.fuzzy_network import Fuzzy, FuzzyNetwork
 from learners.network_mind import NetworkMind
-from learners.networks import Layers, Networks
-from learners.training import child_keys
+from learners.networks import Networks
+from learners.regressors import Layers
 from logic.answers import Array, Batch
 from logic.chance import derive_seed, uniform
 from logic.mind import Memory, Mind
@@ -94,7 +95,9 @@ def train_forgetful(
 def _trained(games: Apprenticeship, mapping: EvidenceMapping, seed: int) -> Mind:
     """It gets the fuzzy listener's training, step for step, so that the two can be compared."""
     experience = games.experience(mapping)
-    inputs, targets = (Fuzzy(x, 0 * x) for x in (experience.inputs, experience.muddy_share))
+    inputs, targets = (
+        Fuzzy(x, np.zeros_like(x)) for x in (experience.inputs, experience.muddy_share)
+    )
     start = FuzzyNetwork.around(fit_listener(experience, seed), 0)
     crisp = start.fit(inputs, targets, np.sqrt(experience.times), STEPS, levels=[1.0])
     return WaryMind(mapping, Networks.of([crisp.centres()]))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from learners.estimators import check_learner
-from learners.experience import gather
+from learners.experience import gather, narrowed
 from learners.lessons import Situations, Syllabus
 from learners.mappings.by_count import situations_by_count
 from learners.population import Population
@@ -104,7 +104,7 @@ class Mapping(Remembering, ABC):
 
     def width(self, puzzle: Puzzle) -> int:
         """How many inputs there are."""
-        view = look(puzzle, puzzle.deal(0, np.arange(1))[0], np.arange(1), 0, 0)
+        view = _first_view(puzzle)
         inputs = self.inputs(view, self.start(view))
         if not (isinstance(inputs, np.ndarray) and inputs.ndim == 2 and len(inputs) == 1):
             raise BadInput(
@@ -159,6 +159,12 @@ class Mapping(Remembering, ABC):
         return _played_syllabi(self, puzzle)
 
 
+@lru_cache(maxsize=2)
+def _first_view(puzzle: Puzzle) -> View:
+    """The first child's opening view of some deal, as a batch of one."""
+    return look(puzzle, puzzle.deal(0, np.arange(1))[0], np.arange(1), 0, 0)
+
+
 def _played_syllabi(mapping: Mapping, puzzle: Puzzle) -> list[Syllabus]:
     expert = mapping.expert
 
@@ -187,13 +193,13 @@ def _counted_syllabus(mapping: Mapping, puzzle: Puzzle) -> Syllabus:
             f"The {mapping.name} mapping says that it fits every size, but its inputs depend on "
             "which children are muddy, on where the child sits, or on chance."
         )
-    return _syllabus(mapping, 0, rows[np.sort(distinct_rows(rows + 0.0)[0])])
+    return _syllabus(mapping, 0, rows[np.sort(distinct_rows(narrowed(rows))[0])])
 
 
 def _syllabus(mapping: Mapping, seat: int, rows: Array) -> Syllabus:
     """From distinct rows of inputs, each followed by its answer."""
-    inputs, answers = rows[:, :-1] + 0.0, rows[:, -1:]
-    if len(distinct_rows(inputs)[0]) < len(inputs):
+    inputs, answers = np.ascontiguousarray(rows[:, :-1]), rows[:, -1:]
+    if len(distinct_rows(narrowed(inputs))[0]) < len(inputs):
         raise BadInput(
             f"The {mapping.name} mapping does not fit this puzzle: it gives child {seat + 1} "
             "the same inputs in situations that call for different answers."

@@ -17,7 +17,7 @@ from logic.puzzle import Puzzle
 from logic.transcript import distinct_rows
 
 EVERY_DEAL_UP_TO = 8
-"""In a larger class, unless every deal is asked for, as many are drawn as this one has."""
+"""A larger class plays 2^8 random deals, unless every deal is asked for."""
 MOST_NAMED = 3
 
 
@@ -50,14 +50,15 @@ def clashes_in_play(program: Program, puzzle: Puzzle, every_deal: bool, /) -> li
     given = given[np.sort(distinct_rows(given)[0])]
     inputs = given[:, [program.signals[signal] for signal in program.inputs]]
     # `next` rules run on a broadcast that these situations precede. Their clashes show a round on.
-    now = [one for one in interpreter.contradictions(inputs)[1] if one.conclusion[:5] != "next "]
-    handed = _handed_clashes(program, given, inputs)
-    atoms = {one.conclusion for one in handed}
-    return handed + [one for one in now if one.conclusion not in atoms]
+    _, found = interpreter.contradictions(inputs)
+    now = [one for one in found if not one.conclusion.startswith("next ")]
+    remembered = _remembered_clashes(program, given, inputs)
+    atoms = {one.conclusion for one in remembered}
+    return remembered + [one for one in now if one.conclusion not in atoms]
 
 
-def _handed_clashes(program: Program, given: Array, inputs: Array) -> list[Contradiction]:
-    """The atoms that were handed to a round as both yes and no."""
+def _remembered_clashes(program: Program, given: Array, inputs: Array) -> list[Contradiction]:
+    """The atoms that `start` or the `next` rules made both yes and no."""
 
     def sources(signal: Signal) -> list[str]:
         labels = [rule.label for rule in program.rules if rule.next and rule.head.signal == signal]

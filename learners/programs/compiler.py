@@ -32,7 +32,7 @@ class CompiledProgram(Engine):
                 f"{program.source} would compile to {size:,} weights; the limit is {MAX_WEIGHTS:,}."
             )
         self.inputs = [str(signal) for signal in program.signals]
-        self.outputs = ["next " * later + str(signal) for signal, later in heads]
+        self.outputs = [f"next {signal}" if later else str(signal) for signal, later in heads]
         self._columns = np.array([program.signals[signal] for signal, _ in heads])
         self._later = np.array([later for _, later in heads])
         output = {head: index for index, head in enumerate(heads)}

@@ -107,7 +107,7 @@ class Interpreter(Engine):
             for atom, both in clashes.items():
                 sides = (labels.get(Signal(atom, yes), ["an input"]) for yes in (True, False))
                 example = name_inputs(program, inputs[(both & -both).bit_length() - 1])
-                name = "next " * later + str(atom)
+                name = f"next {atom}" if later else str(atom)
                 found.append(Contradiction(name, both.bit_count(), example, *sides))
                 anywhere |= both
         return to_columns([anywhere], rows)[:, 0], found

@@ -20,7 +20,7 @@ from logic.view import View
 OWN = Atom(1, "p1")
 
 
-class Handed(NamedTuple):
+class RuleMemory(NamedTuple):
     """The (..., signals) that `start` or the `next` rules handed on, and the highest q in them."""
 
     signals: Array
@@ -92,12 +92,12 @@ class ProgramMind(Mind):
                 f"{program.source} is written for {class_size(program)} children, not {children}."
             )
 
-    def start(self, view: View) -> Handed:
+    def start(self, view: View) -> RuleMemory:
         signals = np.zeros((*np.shape(view.seen), len(self.program.signals)), bool)
         signals[..., [self.program.signals[one.signal] for one in self.program.opening]] = True
-        return self._handed(signals)
+        return self._memory_of(signals)
 
-    def given(self, view: View, memory: Handed) -> Array:
+    def given(self, view: View, memory: RuleMemory) -> Array:
         """(..., signals): what was handed on, what the child sees, and what it has heard."""
         given = memory.signals.copy()
         for column, offset, yes in self._sights:
@@ -107,12 +107,12 @@ class ProgramMind(Mind):
         _hear(given, view, self._said)
         return given
 
-    def output(self, view: View, memory: Handed) -> Batch:
+    def output(self, view: View, memory: RuleMemory) -> Batch:
         given = self.given(view, memory)
         settled = self.engine.settle(given.reshape(-1, given.shape[-1]))
         return self.engine.value(settled, OWN).reshape(given.shape[:-1]) / 2
 
-    def remember(self, view: View, memory: Handed) -> Handed:
+    def remember(self, view: View, memory: RuleMemory) -> RuleMemory:
         # The round's conclusions stand as they were drawn, before its broadcast.
         before = self.given(view.hearing(view.heard.until(view.heard.rounds - 1)), memory)
         settled = self.engine.settle(before.reshape(-1, before.shape[-1])).reshape(before.shape)
@@ -120,11 +120,11 @@ class ProgramMind(Mind):
         handed = self.engine.advance(settled.reshape(-1, before.shape[-1]))
         # A missed broadcast is not a quiet round: it teaches the child nothing.
         missed = np.asarray(view.heard.missed)[..., None]
-        return self._handed(np.where(missed, memory.signals, handed.reshape(before.shape)))
+        return self._memory_of(np.where(missed, memory.signals, handed.reshape(before.shape)))
 
-    def _handed(self, signals: Array) -> Handed:
+    def _memory_of(self, signals: Array) -> RuleMemory:
         at_least = (signals * self._q).max(axis=-1)
-        return Handed(signals, at_least if at_least.ndim else int(at_least))
+        return RuleMemory(signals, at_least if at_least.ndim else int(at_least))
 
 
 def _hear(signals: Array, view: View, speakers: list[tuple[int, int, bool]]) -> None:

@@ -74,7 +74,16 @@ def _parser() -> Lark:
 
 @without_collection()
 def parse_program(text: str, source: str = "rules") -> Program:
-    """The program in some text. Errors name the `source`, the line and the column."""
+    """Read the text of a rule file.
+
+    Args:
+        text: one rule a line, as `docs/rules.md` describes.
+        source: what to call the text in an error, which also gives the line and the column.
+
+    Example:
+        >>> parse_program("rain & ~umbrella -> wet").conclusion_names
+        ['wet']
+    """
     lines = text.splitlines()
     _check_size(lines, source)
     statements: Any

@@ -28,7 +28,7 @@ class Signal(NamedTuple):
         return Signal(self.atom, not self.yes)
 
     def __str__(self) -> str:
-        return str(self.atom._replace(name="~" * (not self.yes) + self.atom.name))
+        return str(self.atom if self.yes else self.atom._replace(name=f"~{self.atom.name}"))
 
 
 class Literal(NamedTuple):
@@ -98,7 +98,7 @@ class Program:
 
     @property
     def conclusion_names(self) -> list[str]:
-        return ["next " * later + str(atom) for atom, later in self.conclusions]
+        return [f"next {atom}" if later else str(atom) for atom, later in self.conclusions]
 
     def __repr__(self) -> str:
         sizes = f"rules={len(self.rules)}, inputs={len(self.inputs)}"

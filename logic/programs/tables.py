@@ -8,11 +8,19 @@ MAX_CHILDREN = 12
 
 
 def paper_rules(children: int = 3) -> str:
-    """The text of the file. Table 1 has 2^n - 1 rules."""
+    """The paper's Tables 1 and 2, as the text of a rule file.
+
+    Args:
+        children: the size of the class, up to 12. Table 1 has 2^n - 1 rules.
+
+    Example:
+        >>> paper_rules(3).splitlines()[4]
+        'r1: K1 q1 & K1 ~p2 & K1 ~p3 -> K1 p1'
+    """
     others = range(2, whole("children", children, 1, MAX_CHILDREN) + 1)
     groups = [group for size in range(children) for group in combinations(others, size)]
     yes = [
-        [f"K1 q{len(muddy) + 1}", *(f"K1 {'~' * (j not in muddy)}p{j}" for j in others)]
+        [f"K1 q{len(muddy) + 1}", *(f"K1 p{j}" if j in muddy else f"K1 ~p{j}" for j in others)]
         for muddy in sorted(groups, key=lambda group: (len(group), [-j for j in group]))
     ]
     no = [[f"K1 q{len(claimed)}", *(f"K{j} p{j}" for j in claimed)] for claimed in groups[1:]]
