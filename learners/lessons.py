@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from logic import chance
 from logic.answers import Array
 from logic.errors import BadInput
+
+SCORED = 20_000
+"""The most situations that a learner is scored on, for each answer."""
 
 
 class Situations(NamedTuple):
@@ -47,6 +51,11 @@ class Syllabus:
     def sample(self, keys: Array) -> Situations:
         """A uniformly drawn situation for each key."""
         return self.drawn(keys) if self.drawn else self.everything().take(self.rows(keys))
+
+    @cached_property
+    def test_paper(self) -> Situations:
+        """What learners are scored on: every situation, or else one fixed sample."""
+        return self.listed or self.sample(chance.key("score", np.arange(SCORED)))
 
     def names(self, keys: Array) -> Array:
         """For each key's situation, a number that equal situations share."""

@@ -48,7 +48,7 @@ class TrainedClass:
     lessons: tuple[int, ...]
     temperaments: dict[int, Any] = field(default_factory=dict)
     origin: "TrainedClass | None" = None
-    _findings: dict[str, tuple[bytes | None, Any]] = field(default_factory=dict, init=False)
+    _findings: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     @property
     def thresholds(self) -> Thresholds:
@@ -73,7 +73,7 @@ class TrainedClass:
 
     def _found(self, name: str, examine: Callable[[Course], T]) -> T:
         """The result of examining the learners, kept only while nothing can have changed."""
-        now = self.learners.fingerprint() if self.mapping.built_in else None
+        now = self._as_examined()
         then, finding = self._findings.get(name, (None, None))
         if now is None or now != then:
             keys = child_keys(self.seed, np.arange(self.puzzle.children))
@@ -81,6 +81,15 @@ class TrainedClass:
             finding = examine(Course(pupils, keys, lambda: self.mapping.syllabi(self.puzzle)))
             self._findings[name] = now, finding
         return cast(T, finding)
+
+    def _as_examined(self) -> object:
+        """All that a finding depends on, or None if there is no telling when that changes."""
+        weights = self.learners.fingerprint() if self.mapping.built_in else None
+        return None if weights is None else (weights, self.puzzle, self.mapping)
+
+    def _note_all_right(self) -> None:
+        """Record that each learner, as it is now, has just been right on every situation."""
+        self._findings["verified"] = self._as_examined(), (True,) * self.puzzle.children
 
     def _why_unverifiable(self) -> str:
         try:

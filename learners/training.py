@@ -12,6 +12,7 @@ from learners.networks import Networks
 from learners.population import Population, check_thresholds
 from learners.progress import Progress, quietly
 from learners.teachers import TEACHERS
+from learners.teachers.tutor import Tutor
 from learners.trained import TrainedClass
 from logic.answers import PAPER, Array, Thresholds
 from logic.errors import name_in
@@ -67,4 +68,7 @@ def train_class(
     course = enrol(puzzle, mapping, keys, hidden, learner, ground, progress, thresholds)
     lessons = tuple(np.asarray(teacher.teach(course)).tolist())
     learners = mapping.players(course.learners)
-    return TrainedClass(puzzle, mapping, learners, name_in(TEACHERS, teacher), seed, lessons)
+    trained = TrainedClass(puzzle, mapping, learners, name_in(TEACHERS, teacher), seed, lessons)
+    if type(teacher) is Tutor:  # It ends with the very check that `verified` would repeat.
+        trained._note_all_right()
+    return trained

@@ -66,6 +66,7 @@ def seated_in(trained: TrainedClass, puzzle: Puzzle) -> TrainedClass:
         lessons=tuple(origin.lessons[original] for original in who),
         temperaments=temperaments,
         origin=origin,
+        _findings={},
     )
 
 

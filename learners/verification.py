@@ -5,14 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from learners.course import Course
-from learners.lessons import Situations
+from learners.lessons import SCORED, Situations
 from learners.population import Population
-from logic import chance
 from logic.answers import WORDS, Array
 
 _FIRST_STAGE = 16
-_SCORED = 20_000
-"""The most situations that `score` tries a learner on, for each answer."""
 
 
 def first_mistakes(
@@ -67,13 +64,13 @@ def score(course: Course, most_learners: int = 20) -> Errors:
     """The mean errors of the first learners, on every situation or else on a fixed sample."""
     wrong, share = np.zeros(3), np.zeros(3)
     for syllabus, who in course.by_syllabus(np.arange(min(len(course.keys), most_learners))):
-        situations = syllabus.listed or syllabus.sample(chance.key("score", np.arange(_SCORED)))
+        situations = syllabus.test_paper
         for answer in range(3):
             rows = np.flatnonzero(situations.answers[:, 0] == answer)
             if len(rows):
                 weight = len(who) * len(rows) / len(situations.inputs)
-                if len(rows) > _SCORED:
-                    rows = np.random.default_rng(0).choice(rows, _SCORED, replace=False)
+                if len(rows) > SCORED:
+                    rows = np.random.default_rng(0).choice(rows, SCORED, replace=False)
                 share[answer] += weight
                 wrong[answer] += (
                     weight * wrong_answers(course.learners, who, situations.take(rows)).mean()

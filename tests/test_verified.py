@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -133,3 +134,13 @@ def test_numba_is_not_imported_until_a_kernel_is_needed():
         "print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True) == "False\n"
+
+
+@pytest.mark.parametrize("settings", [{}, {"mapping": "memory"}, {"sight": "ring"}])
+def test_the_tutors_word_agrees_with_a_fresh_examination(settings):
+    tutored = train(5, seed=0, **settings)
+    assert tutored.verified_children == replace(tutored, _findings={}).verified_children
+    untaught = train(5, seed=0, lessons=1, **settings).learners
+    untaught.bias[:, 0] = 9.0
+    assert not replace(tutored, learners=untaught).verified
+    assert tutored.verified

@@ -198,7 +198,7 @@ def _counted_syllabus(mapping: Mapping, puzzle: Puzzle) -> Syllabus:
 
 def _syllabus(mapping: Mapping, seat: int, rows: Array) -> Syllabus:
     """From distinct rows of inputs, each followed by its answer."""
-    inputs, answers = np.ascontiguousarray(rows[:, :-1]), rows[:, -1:]
+    inputs, answers = rows[:, :-1], rows[:, -1:]
     if len(distinct_rows(narrowed(inputs))[0]) < len(inputs):
         raise BadInput(
             f"The {mapping.name} mapping does not fit this puzzle: it gives child {seat + 1} "

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from environment.wording import counted
 from muddylab.cli.options import Force, Seed
 from muddylab.cli.shell import Outcome, Verbatim, command, progress_bar
 from muddylab.cli.tables import percent
@@ -31,7 +32,9 @@ def learn(file: File, seed: Seed = None, **settings: Any) -> Outcome:
         network = learn_program(
             load_program(file), teacher, settings.get("hidden"), settle_seed(seed), progress
         )
-        return _outcome(network, f"Learned from {network.lessons:,} lessons", teacher.verifies)
+        return _outcome(
+            network, f"Learned from {counted(network.lessons, 'lesson')}", teacher.verifies
+        )
 
 
 @command(commands, name="compile")
@@ -70,7 +73,8 @@ def _outcome(network: "RuleNetwork", made: str, promised: bool) -> Outcome:
 
 
 def _shown(network: "RuleNetwork", made: str) -> Iterator[str]:
-    yield f"{network.program.source}: {len(network.program.rules):,} rules. Seed {network.seed}."
+    rules = counted(len(network.program.rules), "rule")
+    yield f"{network.program.source}: {rules}. Seed {network.seed}."
     yield f"{made}: a {network.shape} network with {network.weights:,} weights."
     yield _verdict(network)
     if network.counterexample is not None:
