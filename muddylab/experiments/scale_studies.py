@@ -1,6 +1,7 @@
 """One run of each of the four studies that `scale` sets against class size."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -91,7 +92,7 @@ def _lessons(run: Run) -> Row:
         trained = _taught(settings, run.seed)
         needed = np.where(trained.verified_children, trained.lessons, np.nan)
     elif type(teacher) is RandomTeacher:
-        needed = _randomly_taught(course_for, keys, run.cap)
+        needed = _randomly_taught(course_for(keys), run.cap)
     else:
         teach = Tutor(most_lessons=run.cap).teach if type(teacher) is Tutor else teacher.teach
         needed = np.array([_lessons_given(teach, course_for(key)) for key in keys[:, None]])
@@ -121,12 +122,14 @@ def _lessons_given(teach: Callable[[Course], Array], course: Course) -> float:
     return lessons if verify(course)[0] else np.nan
 
 
-def _randomly_taught(course_for: Callable[[Array], Course], keys: Array, cap: int) -> Array:
+def _randomly_taught(untaught: Course, cap: int) -> Array:
     """The first count, on a ladder that rises by a fifth at each rung, that verifies each child."""
+    keys = untaught.keys
     needed = np.full(len(keys), np.nan)
     for lessons in np.unique(np.minimum(1.2 ** np.arange(65), cap).round().astype(int)):
         if len(left := np.flatnonzero(np.isnan(needed))):
-            course = course_for(keys[left])
+            # `take` copies, so every try starts from the same untaught learners.
+            course = replace(untaught, learners=untaught.learners.take(left), keys=keys[left])
             RandomTeacher(lessons).teach(course)
             needed[left[verify(course)]] = lessons
     return needed
