@@ -126,10 +126,7 @@ class Classroom(mesa.Model):  # type: ignore[misc]
         """
         delivered = self.channel.inbox(self.views, heard)
         self.views = self.views.hearing(delivered)
-        if delivered.complete:
-            self.inboxes = [delivered] * len(self.children)
-        else:
-            self.inboxes = [delivered.take(seat) for seat in range(len(self.children))]
+        self.inboxes = delivered.split(len(self.children))
         for child, inbox in zip(self.children, self.inboxes, strict=True):
             child.hear(inbox)
         if len(self.agents) > len(self.children):

@@ -7,21 +7,22 @@ those answers wrong trains again, on all the situations that it has ever met.
 
 import copy
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
+from learners.course import Course
 from learners.lessons import Lessons, Schedule, Situations, Syllabus
 from learners.population import Population
+from learners.teachers.tutor import NotVerified, Tutor
 from learners.training import TrainedClass
 from logic import chance
 from logic.answers import Array
 
 SCHEDULES = [Schedule(300, 0.05, alpha, slack=0.1) for alpha in (0.02, 0.005, 0.001, 1e-4)]
 """Tried in turn until a child fits what it has met, so that it keeps a simple network."""
-FRESH_STARTS = 3
-"""How often a child that cannot fit what it has met starts afresh, before the next game."""
 _MARGIN = 0.02
 
 
@@ -74,7 +75,7 @@ class Practice:
         if not erred:
             return later
         learners, lessons = copy.deepcopy(self.trained.learners), list(self.trained.lessons)
-        revise(learners, {seat: later.lessons_of(seat) for seat in erred})
+        revise(learners, {seat: later.lessons_of(seat) for seat in erred}, len(met))
         for seat in erred:
             lessons[seat] = len(met[seat])
         return replace(
@@ -91,24 +92,24 @@ class Practice:
         return [(self.syllabi[seat], np.flatnonzero(seats == seat)) for seat in np.unique(seats)]
 
 
-def revise(learners: Population, met: dict[int, Situations]) -> None:
-    """Train some learners until each is right on what it has met, or has had every try."""
+def revise(learners: Population, met: dict[int, Situations], children: int) -> None:
+    """Train some of a class's learners until each is right on all that it has met."""
     left = list(met)
-    for attempt in range(FRESH_STARTS + 1):
-        for learner in left if attempt else ():
-            learners.restart(learner, grow=attempt > 1)
-        for schedule in SCHEDULES:
-            each = [
-                Lessons.of(met[one], _balanced(met[one]), [len(met[one].inputs)]) for one in left
-            ]
-            learners.fit(np.array(left), Lessons.together(each), schedule)
-            left = [
-                one
-                for one in left
-                if (learners.worst_misses(np.array([one]), met[one], _MARGIN) >= 0).any()
-            ]
-            if not left:
-                return
+    for schedule in SCHEDULES:
+        each = [Lessons.of(met[one], _balanced(met[one]), [len(met[one].inputs)]) for one in left]
+        learners.fit(np.array(left), Lessons.together(each), schedule)
+        left = [one for one in left if _misses(learners, one, met[one])]
+        if not left:
+            return
+    # In a large class a few sharp cases drown among the rest. The tutor's way is to dwell on those.
+    nothing = Syllabus(met[left[0]].take(slice(0)))
+    syllabi = [Syllabus(met[seat]) if seat in left else nothing for seat in range(children)]
+    with suppress(NotVerified):  # It will try again after the next game.
+        Tutor(most_restarts=2).teach(Course(learners, np.arange(children), lambda: syllabi))
+
+
+def _misses(learners: Population, learner: int, situations: Situations) -> bool:
+    return bool((learners.worst_misses(np.array([learner]), situations, _MARGIN) >= 0).any())
 
 
 def _balanced(situations: Situations) -> Array:

@@ -79,6 +79,13 @@ class LossyInbox(Inbox):
         missed, *tallies = (plain(part[some]) for part in (self.missed, *_tallies(self)))
         return LossyInbox(self._said.take(some), self._keys[some], self.loss, missed, tallies)
 
+    def split(self, count: int) -> list[Transcript]:
+        columns = (part.tolist() for part in (self._keys, self.missed, *_tallies(self)))
+        return [
+            LossyInbox(self._said, key, self.loss, missed, tallies)
+            for key, missed, *tallies in zip(*columns, strict=True)
+        ]
+
     @cached_property
     def answers(self) -> Array:  # type: ignore[override]
         undecided = np.where(self.missed, NOT_HEARD, UNKNOWN).astype(np.int8)[..., None]
@@ -102,7 +109,9 @@ class LossyInbox(Inbox):
     def _arrivals(self) -> Array:
         """(..., rounds + 1) each round's own number, from 0, or 0 if its broadcast was lost."""
         rounds = np.arange(self.rounds + 1, dtype=np.int16)
-        return np.where(lost(np.asarray(self._keys)[..., None], self.loss, rounds), 0, rounds)
+        return np.where(
+            lost(np.asarray(self._keys, np.uint64)[..., None], self.loss, rounds), 0, rounds
+        )
 
 
 def _tallies(heard: Transcript) -> list[Batch]:

@@ -57,6 +57,12 @@ class Transcript:
             return self
         return Transcript(self.answers[some], self.since[some], self.rounds)
 
+    def split(self, count: int) -> list["Transcript"]:
+        """Each listener's own transcript, out of one game's."""
+        if self.since.ndim == 1:
+            return [self] * count
+        return [self.take(listener) for listener in range(count)]
+
     @cached_property
     def unknown_until(self) -> Array:
         """(..., n) the last round in which each child was heard to be still undecided."""

@@ -96,3 +96,7 @@ def test_train_practises_until_the_class_is_verified(tmp_path):
 def test_a_mapping_that_learns_from_whole_games_is_refused():
     with pytest.raises(BadInput, match="Use the tutor or the play teacher"):
         play(teacher="practice", mapping="memory")
+
+
+def test_a_large_class_gets_there_too():
+    assert batch(60, teacher="practice", games=80, seed=0).solved[-20:].mean() > 0.7
