@@ -36,7 +36,7 @@ class Child(mesa.Agent):  # type: ignore[misc]
         super().__init__(model)
         self._seat: int = view.seat
         self.number = self._seat + 1
-        self._mind = mind
+        self._mind, self._counts = mind, view.puzzle.classic
         self.begin(view)
 
     def begin(self, view: View) -> None:
@@ -154,7 +154,7 @@ class Child(mesa.Agent):  # type: ignore[misc]
     @property
     def at_least(self) -> int | None:
         """The paper's q: how many it has inferred to be muddy. Only the classic puzzle has it."""
-        return getattr(self._peek(), "at_least", None) if self._view.puzzle.classic else None
+        return getattr(self._peek(), "at_least", None) if self._counts else None
 
     @property
     def claim(self) -> bool | None:

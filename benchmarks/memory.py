@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from benchmarks.timing import CORES, Ratio, timed
+from learners.course import child_keys
 from learners.kernels.whitening import RIDGE
 from learners.lessons import Lessons, Schedule
 from learners.mappings import MemoryMapping
 from learners.networks import HIDDEN, Networks
 from learners.recurrent import MOST_RATE, PACE, SLACK, Recurrent, spread
-from learners.training import child_keys
 from learners.verification import wrong_answers
 from logic.answers import read
 from logic.muddy import MuddyChildren

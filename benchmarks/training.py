@@ -9,13 +9,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 from benchmarks.timing import CORES, Ratio, on_every_core, timed
-from learners.course import Course
+from learners.course import Course, child_keys
 from learners.kernels.whitening import RIDGE
 from learners.mappings import CountMapping, PaperMapping
 from learners.networks import Networks
 from learners.teachers.random import SCHEDULE, RandomTeacher, draw_lessons
 from learners.teachers.tutor import Tutor
-from learners.training import child_keys, enrol
+from learners.training import enrol
 from learners.verification import wrong_answers
 from logic.answers import read
 from logic.muddy import MuddyChildren

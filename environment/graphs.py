@@ -9,7 +9,8 @@ from typing import Any
 from environment.files import read_text
 from logic.errors import BadInput, unknown
 from logic.numbering import Numbers, parse_children
-from logic.puzzle import Sees, check_listable
+from logic.puzzle import check_listable
+from logic.relations import Sees
 
 GRAPHS: dict[str, Callable[[int, int, int], bool]] = {
     "full": lambda child, other, n: True,

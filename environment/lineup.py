@@ -13,7 +13,8 @@ from learners.listeners import LISTENERS
 from learners.practice import Practice
 from learners.programs.clashes import describe_clashes
 from learners.progress import Progress, quietly
-from learners.training import TrainedClass, train_class
+from learners.trained import TrainedClass
+from learners.training import train_class
 from logic.errors import BadInput
 from logic.mind import Mind
 from logic.puzzle import Puzzle

@@ -15,7 +15,7 @@ from logic.numbering import Numbers, numbers_of, parse_children
 from logic.puzzle import MAX_CHILDREN, Puzzle
 
 PUZZLE_SETTINGS = ("children", "sight", "hearing", "announce", "turns", "puzzle")
-DEFAULT_CHILDREN = 5
+_DEFAULT = MuddyChildren(5)
 
 
 def build_puzzle(base: Puzzle | None = None, **settings: Any) -> Puzzle:
@@ -27,9 +27,11 @@ def build_puzzle(base: Puzzle | None = None, **settings: Any) -> Puzzle:
     given = {name: value for name, value in settings.items() if value is not None}
     if "puzzle" in given:
         base = load_puzzle(given["puzzle"])
+    if not given:
+        return base or _DEFAULT
     if isinstance(base, FilePuzzle):
         return _from_file(base, given)
-    return _muddy_children(base if isinstance(base, MuddyChildren) else None, given)
+    return _muddy_children(base if isinstance(base, MuddyChildren) else _DEFAULT, given)
 
 
 def _from_file(base: FilePuzzle, given: dict[str, Any]) -> Puzzle:
@@ -46,8 +48,7 @@ def _from_file(base: FilePuzzle, given: dict[str, Any]) -> Puzzle:
     return FilePuzzle(base.text, base.source, turns, hears)
 
 
-def _muddy_children(base: MuddyChildren | None, given: dict[str, Any]) -> Puzzle:
-    base = base or MuddyChildren(DEFAULT_CHILDREN)
+def _muddy_children(base: MuddyChildren, given: dict[str, Any]) -> Puzzle:
     graphs = {name: load_graph(name, given[name]) for name in ("sight", "hearing") if name in given}
     implied = [max(graph) for graph in graphs.values() if isinstance(graph, dict)]
     children = given.get("children", implied[0] if implied else base.children)

@@ -30,6 +30,8 @@ class Round(NamedTuple):
     @classmethod
     def of(cls, each: list[Group], outputs: list[float]) -> "Round":
         """The round in which each child had that group and that output."""
+        if each.count(each[0]) == len(each):  # As it is when nobody has been changed.
+            return cls(each[:1], np.zeros(len(each), np.int16), np.array(outputs))
         groups = {id(group): group for group in each}
         places = {key: place for place, key in enumerate(groups)}
         belongs = np.array([places[id(group)] for group in each], np.int16)

@@ -23,7 +23,7 @@ from learners.population import check_thresholds
 from learners.programs.mapping import ProgramMapping
 from learners.teachers import choose_teacher
 from learners.teachers.random import MAX_LESSONS
-from learners.training import TrainedClass
+from learners.trained import TrainedClass
 from learners.transfer import seated_in
 from logic.answers import PAPER, Array, Thresholds
 from logic.errors import BadInput, fraction, look_up, unknown, whole

@@ -31,7 +31,8 @@ from logic.errors import BadInput, look_up
 from logic.file_puzzle import FilePuzzle
 from logic.muddy import MuddyChildren
 from logic.programs.parser import parse_program
-from logic.puzzle import Puzzle, Sees
+from logic.puzzle import Puzzle
+from logic.relations import Sees
 
 
 def save_class(trained: TrainedClass, path: str | Path, force: bool = False) -> None:

@@ -17,7 +17,7 @@ from learners.course import Course
 from learners.lessons import Lessons, Schedule, Situations, Syllabus
 from learners.population import Population
 from learners.teachers.tutor import NotVerified, Tutor
-from learners.training import TrainedClass
+from learners.trained import TrainedClass
 from logic import chance
 from logic.answers import Array
 

@@ -19,8 +19,6 @@ from logic.errors import name_in
 from logic.mind import Mind
 from logic.puzzle import Puzzle
 
-__all__ = ["TrainedClass", "child_keys", "enrol", "train_class"]
-
 
 def enrol(
     puzzle: Puzzle,

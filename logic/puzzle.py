@@ -13,8 +13,7 @@ from logic.errors import BadInput
 from logic.formulas.checking import Vocabulary
 from logic.formulas.tree import Formula, Kind, Variable
 from logic.numbering import Numbers
-from logic.relations import Sees as Sees
-from logic.relations import by_child, matrix_of
+from logic.relations import Sees, by_child, matrix_of
 from logic.telling import Told
 from logic.world_text import Setting, pick_world
 from logic.worlds.base import Worlds

@@ -1,6 +1,5 @@
 """What a child has to go on."""
 
-import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,8 +81,8 @@ class View:
 
     def hearing(self, heard: Transcript) -> "View":
         """This view with another inbox."""
-        view = copy.copy(self)  # A copy keeps what was derived from `observed`.
-        vars(view)["heard"] = heard
+        view = object.__new__(View)  # A copy keeps what was derived from `observed`.
+        vars(view).update(vars(self), heard=heard)
         return view
 
     def take(self, some: Batch) -> "View":

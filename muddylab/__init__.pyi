@@ -4,9 +4,9 @@ from .api import learn_rules as learn_rules
 from .api import play as play
 from .api import prove as prove
 from .api import train as train
-from .experiments.batch import BatchSummary as BatchSummary
 from .experiments.batch import batch as batch
 from .experiments.batch import run_batch as run_batch
+from .experiments.batch_summary import BatchSummary as BatchSummary
 from .experiments.claims import claims as claims
 from .experiments.curve import curve as curve
 from .experiments.emergence import emergence as emergence

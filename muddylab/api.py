@@ -11,12 +11,12 @@ from environment.settings import Settings
 from learners import proof
 from learners.course import Teacher
 from learners.explanation import Explanation, explain_child
-from learners.networks import MAX_HIDDEN
-from learners.programs.learning import RuleNetwork, compile_program, learn_program
+from learners.programs.learning import compile_program, learn_program
+from learners.programs.network import RuleNetwork
 from learners.progress import Progress, quietly
 from learners.proof import Reach
 from learners.teachers import choose_teacher
-from learners.training import TrainedClass
+from learners.trained import TrainedClass
 from logic.chance import MAX_SEED, settle_seed
 from logic.errors import BadInput, whole
 from logic.numbering import Numbers
@@ -57,9 +57,10 @@ def play(
 
     chosen, seed = Settings.of(children=children, **settings), settle_seed(seed)
     game = whole("game", game, 1, MAX_SEED)
-    dealt = chosen.deal(seed, game, muddy, world)  # A false announcement is refused first.
+    if muddy is not None or world is not None:
+        world = chosen.deal(seed, game, muddy, world)  # A false announcement is refused first.
     lineup = caught_up(line_up(chosen, seed, progress), game, progress)
-    room = Classroom(world=dealt, game=game, collect=False, lineup=lineup)
+    room = Classroom(world=world, game=game, collect=False, lineup=lineup)
     room.run_model()
     return room.result()
 
@@ -155,8 +156,6 @@ def learn_rules(
     >>> learn_rules(parse_program("rain & ~umbrella -> wet"), seed=0).conclude("rain")
     {'wet': 'yes'}
     """
-    if hidden is not None:
-        hidden = whole("hidden", hidden, 1, MAX_HIDDEN)
     chosen = choose_teacher(teacher, lessons)
     return learn_program(
         environment.rule_files.load_program(rules), chosen, hidden, settle_seed(seed)

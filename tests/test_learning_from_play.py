@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from learners.course import Playground
+from learners.course import Playground, child_keys
 from learners.mappings import CountMapping, MemoryMapping
 from learners.teachers.play import PlayTeacher
-from learners.training import child_keys, enrol
+from learners.training import enrol
 from learners.verification import verify
 from logic.muddy import MuddyChildren
 from muddylab import BadInput, emergence, train

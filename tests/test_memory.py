@@ -10,13 +10,13 @@ from sklearn.linear_model import Ridge
 from agents.child import Child
 from environment.channel import Channel
 from learners import recurrent
+from learners.course import child_keys
 from learners.kernels.arguments import Chains, Descent, Rows
 from learners.kernels.backprop import BETA_2, EPSILON, descend
 from learners.lessons import Lessons, Schedule
 from learners.mappings import Mapping, MemoryMapping
 from learners.networks import Networks
 from learners.recurrent import Recurrent, spread
-from learners.training import child_keys
 from logic.answers import NOT_HEARD, read
 from logic.muddy import MuddyChildren
 from muddylab import BadInput, Classroom, batch, load_class, play, run_batch, train

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
+from learners.course import child_keys
 from learners.estimators import Estimators
 from learners.kernels import running
 from learners.kernels.arguments import Descent, Rows
@@ -19,7 +20,7 @@ from learners.mappings import CountMapping
 from learners.networks import Networks
 from learners.regressors import as_regressor
 from learners.teachers.tutor import Tutor
-from learners.training import child_keys, enrol
+from learners.training import enrol
 from logic.answers import read
 from logic.muddy import MuddyChildren
 from muddylab import train

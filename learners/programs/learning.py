@@ -18,8 +18,6 @@ from logic.errors import BadInput, whole
 from logic.programs.interpreter import Interpreter
 from logic.programs.program import Program
 
-__all__ = ["RuleNetwork", "compile_program", "learn_program"]
-
 MAX_INPUTS = 200
 MAX_CONCLUSIONS = 100
 MOST_SEARCHES = 20

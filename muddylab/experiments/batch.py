@@ -12,8 +12,7 @@ from environment.lineup import Lineup, line_up
 from environment.settings import Settings
 from learners.progress import Progress, quietly
 from logic.errors import BadInput, look_up
-from muddylab.experiments.batch_summary import BatchSummary as BatchSummary
-from muddylab.experiments.batch_summary import Tally
+from muddylab.experiments.batch_summary import BatchSummary, Tally
 from muddylab.experiments.fingerprint import fingerprint, own_code
 from muddylab.experiments.games import Deals, Pass, games_with_detail, is_exact, play_deals
 from muddylab.experiments.output import Output

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from learners.course import child_keys
 from learners.lessons import Lessons, Schedule, Situations, Syllabus
 from learners.mappings import PaperMapping
 from learners.networks import HIDDEN, Networks
@@ -16,7 +17,7 @@ from learners.programs.mapping import ProgramMapping
 from learners.progress import Progress, quietly
 from learners.teachers.random import SCHEDULE, draw_lessons
 from learners.teachers.tutor import NotVerified, Tutor
-from learners.training import child_keys, train_class
+from learners.training import train_class
 from learners.verification import wrong_answers
 from logic.answers import NO, UNKNOWN, YES, Array
 from logic.errors import whole

@@ -11,13 +11,13 @@ import pandas as pd
 
 from environment.lineup import seat
 from environment.settings import Settings
-from learners.course import Course
+from learners.course import Course, child_keys
 from learners.lessons import Syllabus
 from learners.mappings import Mapping
 from learners.population import Population
 from learners.progress import Progress, quietly
 from learners.teachers.random import MAX_LESSONS, RandomTeacher, lesson_keys
-from learners.training import child_keys, enrol
+from learners.training import enrol
 from logic import chance
 from logic.answers import PAPER, WORDS, Array, Batch, Thresholds
 from logic.driver import games_per_pass, play_games

@@ -20,7 +20,7 @@ from learners.listeners import LISTENERS
 from learners.mappings import MAPPINGS
 from learners.networks import Networks
 from learners.teachers import TEACHERS
-from learners.training import TrainedClass
+from learners.trained import TrainedClass
 from logic.file_puzzle import FilePuzzle
 from muddylab.experiments.record import PACKAGES
 

@@ -15,9 +15,9 @@ from learners.listeners import LISTENERS as LISTENERS
 from learners.mappings import MAPPINGS as MAPPINGS
 from learners.mappings import Mapping as Mapping
 from learners.mappings import columns as columns
-from learners.programs.learning import RuleNetwork as RuleNetwork
+from learners.programs.network import RuleNetwork as RuleNetwork
 from learners.teachers import TEACHERS as TEACHERS
 from learners.teachers.tutor import NotVerified as NotVerified
-from learners.training import TrainedClass as TrainedClass
+from learners.trained import TrainedClass as TrainedClass
 from logic.programs.parser import parse_program as parse_program
 from logic.programs.tables import paper_rules as paper_rules
