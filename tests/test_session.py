@@ -253,6 +253,8 @@ def test_a_visitor_cannot_name_a_file(tmp_path, monkeypatch):
         "children=21&sight=ring&mind=exact",
         "children=21&announce=p1 or p2&mind=exact",
         "children=9&hearing=ring",
+        "children=7&sight=star&teacher=occam",
+        "children=7&mapping=history&teacher=occam",
         "children=100&mapping=Memory",
         "teacher=practice&game=1001",
         "formula=" + "p" * 1001,

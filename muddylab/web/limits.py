@@ -3,6 +3,7 @@
 from typing import Any
 
 from environment.settings import Settings
+from learners.teachers.occam import OccamTeacher
 from logic.announcements import read_announcements
 from logic.errors import BadInput
 from logic.formulas.tree import Formula, children_named
@@ -16,6 +17,8 @@ MAX_IRREGULAR = 20
 MAX_TAUGHT_IRREGULAR = 12
 """The most networks that are trained for a puzzle other than the classic one."""
 MAX_TAUGHT_HARD_OF_HEARING = 8
+MAX_SIMPLIFIED = 6
+"""The most children for the occam teacher when their situations have no short rule."""
 MAX_NAMED = 3
 """The most children that a formula may name, in a class larger than `MAX_IRREGULAR`."""
 _LARGEST_CLASS = {
@@ -45,12 +48,19 @@ def check_request(request: dict[str, Any]) -> None:
 
 
 def check_training(settings: Settings) -> None:
-    if settings.trains and settings.puzzle.hears is not None:
+    if not settings.trains:
+        return
+    puzzle = settings.puzzle
+    irregular = not puzzle.classic or settings.chosen_mapping.name == "history"
+    if irregular and isinstance(settings.chosen_teacher, OccamTeacher):
+        what = "the occam teacher with the history mapping or another puzzle"
+        _at_most(MAX_SIMPLIFIED, puzzle.children, what)
+    if puzzle.hears is not None:
         what = "training networks with limited hearing"
-        _at_most(MAX_TAUGHT_HARD_OF_HEARING, settings.puzzle.children, what)
-    if settings.trains and not settings.puzzle.classic:
+        _at_most(MAX_TAUGHT_HARD_OF_HEARING, puzzle.children, what)
+    if not puzzle.classic:
         what = "training networks for a puzzle other than the classic one"
-        _at_most(MAX_TAUGHT_IRREGULAR, settings.puzzle.children, what)
+        _at_most(MAX_TAUGHT_IRREGULAR, puzzle.children, what)
 
 
 def check_formula(formula: Formula, puzzle: Puzzle) -> None:
