@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,12 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_configure(config):
+    # A run in the background ignores Ctrl-C, and so would the commands that tests interrupt.
+    if not hasattr(config, "workerinput"):
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def reference_games(name):
