@@ -104,14 +104,18 @@ def _rows(study: "Findings") -> Row:
 Findings = Iterator[tuple[str, str, int, Any]]
 
 
+def _within_a_round(whole_file: Program) -> Program:
+    """Table 1's rules, without those that carry knowledge on to the next round."""
+    rules = tuple(rule for rule in whole_file.rules if not rule.next)
+    return replace(whole_file, rules=rules, opening=())
+
+
 def _table_1(children: int) -> _Table:
     whole_file = parse_program(paper_rules(children))
     mapping = ProgramMapping(whole_file)
     inputs, answers = mapping.syllabi(MuddyChildren(children))[0].everything()
     column = dict(zip(mapping.labels(MuddyChildren(children), 0), inputs.T, strict=True))
-    program = replace(
-        whole_file, rules=tuple(r for r in whole_file.rules if not r.next), opening=()
-    )
+    program = _within_a_round(whole_file)
     signals = (
         np.column_stack([column.get(str(s), np.zeros(len(inputs))) for s in program.signals]) > 0
     )
@@ -137,12 +141,13 @@ def _teach(networks: Networks, situations: Situations, rows: list[Array]) -> Non
 
 def _sizes(seed: int) -> Findings:
     for children in SIZES:
-        mapping = ProgramMapping(parse_program(paper_rules(children)))
+        whole_file = parse_program(paper_rules(children))
+        mapping = ProgramMapping(whole_file)
         general = train_class(MuddyChildren(children), mapping, Tutor(), seed).learners
         assert isinstance(general, Networks)
         arms = {
             "general": [general.layers(child) for child in range(children)],
-            "compiled": [CompiledProgram(_table_1(children).program).layers],
+            "compiled": [CompiledProgram(_within_a_round(whole_file)).layers],
         }
         for arm, each in arms.items():
             yield "hidden", arm, children, [len(layers[1]) for layers in each]
