@@ -10,7 +10,7 @@ from environment.files import read_text
 from logic.errors import BadInput, unknown
 from logic.numbering import Numbers, parse_children
 from logic.puzzle import check_listable
-from logic.relations import Sees
+from logic.relations import Sees, tidy_table
 
 GRAPHS: dict[str, Callable[[int, int, int], bool]] = {
     "full": lambda child, other, n: True,
@@ -117,8 +117,8 @@ def resolve_graph(setting: str, graph: Graph, children: int) -> Sees | None:
         others = parse_children(table[child], children, f"{setting} of child {child}")
         if child in others and setting == "sight":
             raise BadInput(f"sight: child {child} sees itself, and no child sees its own forehead.")
-        rows.append(tuple(sorted(set(others) - {child})))
-    return None if all(len(row) == children - 1 for row in rows) else tuple(rows)
+        rows.append(tuple(other for other in others if other != child))
+    return tidy_table(tuple(rows), children, setting)
 
 
 def _named_table(setting: str, name: str, children: int) -> dict[int, list[int]]:

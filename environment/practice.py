@@ -11,7 +11,7 @@ from learners.estimators import Estimators
 from learners.lessons import Lessons
 from learners.practice import SCHEDULES, Practice
 from learners.progress import Progress, quietly
-from learners.regressors import layers_of
+from learners.regressors import layers_of, same_weights
 from learners.teachers.tutor import NotVerified
 from logic.answers import Array
 from logic.driver import Turn, Watcher, games_per_pass, play_games
@@ -154,7 +154,7 @@ def _teach_own_learner(child: "Child", before: Practice, after: Practice) -> Non
     """A learner that a user holds stays the same object, and goes on learning."""
     seat, learner = child.number - 1, child.learner
     weights, class_weights = layers_of(learner), layers_of(before.trained.learners.learner(seat))
-    if weights and class_weights and all(map(np.array_equal, weights, class_weights)):
+    if weights and class_weights and same_weights(weights, class_weights):
         vars(learner).update(vars(after.trained.learners.learner(seat)))  # It was only looked at.
         return
     own = Estimators([learner], before.trained.learners.thresholds)

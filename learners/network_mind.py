@@ -52,7 +52,7 @@ class NetworkMind(Mind):
     @property
     def uses_chance(self) -> bool:  # type: ignore[override]
         """A user's own mapping might draw its inputs."""
-        return not type(self.mapping).__module__.startswith("learners.")
+        return not self.mapping.built_in
 
     @property
     def timeless(self) -> bool:  # type: ignore[override]

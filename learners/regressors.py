@@ -114,3 +114,7 @@ def layers_of(estimator: Any) -> Layers | None:
         return None
     (weights, out_weights), (biases, out_biases) = state["coefs_"], state["intercepts_"]
     return weights, biases, out_weights, out_biases
+
+
+def same_weights(one: Layers, other: Layers) -> bool:
+    return all(map(np.array_equal, one, other))

@@ -34,5 +34,4 @@ class Thresholds(NamedTuple):
 
 
 PAPER = Thresholds(0.25, 0.75)
-NO_UP_TO, YES_FROM = PAPER
 read = PAPER.read

@@ -88,11 +88,7 @@ class FilePuzzle(Puzzle):
         parts = [self.title]
         if self.children:
             parts.append("1 agent" if self.children == 1 else f"{self.children} agents")
-        if self.hears is not None:
-            parts.append("limited hearing")
-        if self.turns is not None:
-            parts.append(f"turns {','.join(self.names[number - 1] for number in self.turns)}")
-        return ", ".join(parts)
+        return ", ".join(parts + self._how_they_talk())
 
     def __repr__(self) -> str:
         return f"<FilePuzzle: {self}>"

@@ -255,11 +255,7 @@ class MuddyChildren(Puzzle):
                 parts.append(f'"{self.announcement}" announced')
         if self.sees is not None:
             parts.append("limited sight")
-        if self.hears is not None:
-            parts.append("limited hearing")
-        if self.turns is not None:
-            parts.append(f"turns {','.join(map(str, self.turns))}")
-        return ", ".join(parts)
+        return ", ".join(parts + self._how_they_talk())
 
     def __repr__(self) -> str:
         return f"<MuddyChildren: {self}>"

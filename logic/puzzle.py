@@ -224,6 +224,15 @@ class Puzzle(ABC):
     def settings(self) -> dict[str, Any]:
         """The settings that ask for this puzzle."""
 
+    def _how_they_talk(self) -> list[str]:
+        """Any limit on hearing and any turns, as phrases for the puzzle's description."""
+        parts = []
+        if self.hears is not None:
+            parts.append("limited hearing")
+        if self.turns is not None:
+            parts.append(f"turns {','.join(self.names[number - 1] for number in self.turns)}")
+        return parts
+
     def hears_by_child(self) -> dict[str, list[int]] | None:
         """Who hears whom, as a hearing file says it."""
         return by_child(self.hears)

@@ -62,6 +62,11 @@ class Story:
     def variables(self) -> list[Variable]:
         return [one for declaration in self.declarations for one in declaration.variables]
 
+    @property
+    def homes(self) -> list[int]:
+        """For each variable, the number of its declaration."""
+        return [n for n, declaration in enumerate(self.declarations) for _ in declaration.variables]
+
     def first(self, steps: int) -> "Story":
         """The story as far as some step, with no game after it."""
         shorter = replace(self, steps=self.steps[:steps], questions={}, turns=None)

@@ -76,7 +76,7 @@ class View:
             count = self.observed.shape[-1]
             raise BadInput(f"A view holds {count} values, and cannot see {observed!r}.") from None
         if isinstance(self.puzzle, MuddyChildren):
-            shown = shown & ~self._own_seat
+            shown = shown & ~self.own_seat
         return View(self.puzzle, self.seat, shown, self.chance_key, self.heard)
 
     def hearing(self, heard: Transcript) -> "View":
@@ -113,10 +113,11 @@ class View:
 
         Its own answers are left out: they tell it nothing, and after an accident would mislead it.
         """
-        return np.asarray((self.heard.agrees(answers, since) | self._own_seat).all(axis=-1))
+        return np.asarray((self.heard.agrees(answers, since) | self.own_seat).all(axis=-1))
 
     @property
-    def _own_seat(self) -> Array:
+    def own_seat(self) -> Array:
+        """(..., n) True at its own seat alone."""
         return np.asarray(np.arange(self.puzzle.children) == np.asarray(self.seat)[..., None])
 
     def draw(self, purpose: str) -> Array:

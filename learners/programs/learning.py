@@ -8,10 +8,10 @@ from learners.course import Course, Teacher, child_keys
 from learners.lessons import Situations, Syllabus
 from learners.networks import MAX_HIDDEN, Networks
 from learners.programs.compiler import CompiledProgram
-from learners.programs.network import RuleNetwork, same_weights, set_exam
+from learners.programs.network import RuleNetwork, set_exam
 from learners.programs.search import Search, search
 from learners.progress import Progress, quietly
-from learners.regressors import Layers
+from learners.regressors import Layers, same_weights
 from logic.answers import PAPER, Array
 from logic.chance import derive_seed
 from logic.errors import BadInput, whole

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from learners.lessons import Situations
-from learners.regressors import Layers, layers_of
+from learners.regressors import Layers, layers_of, same_weights
 from logic.answers import Array
 from logic.errors import BadInput
 from logic.programs.interpreter import (
@@ -186,7 +186,3 @@ class RuleNetwork:
         if len(mistakes):
             example = name_inputs(self.program, mistakes[mistakes.sum(axis=1).argmin()])
         return _Verdict(verified, float(wrong.mean()), example)
-
-
-def same_weights(one: Layers, other: Layers) -> bool:
-    return all(map(np.array_equal, one, other))

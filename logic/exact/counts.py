@@ -73,8 +73,7 @@ class Counts(Reasoner):
         )
 
     def _supposing(self, view: View, muddy: bool) -> Array:
-        own = np.arange(self.puzzle.children) == np.asarray(view.seat)[..., None]
-        return np.where(own, muddy, view.foreheads)
+        return np.where(view.own_seat, muddy, view.foreheads)
 
     def _shown(self, heard: Transcript) -> tuple[Array, Array]:
         """The one world that could explain some child's yes or no, and whether it does."""

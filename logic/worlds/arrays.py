@@ -29,8 +29,8 @@ class ArrayWorlds(Worlds):
         place: Place = NOWHERE,
     ) -> Value:
         result, failed, cause = calculate(operator, left, right)
-        if failed is not None and self.count(failed if needed is None else failed & needed):
-            raise place.error(f"{cause} in a world that is still possible.")
+        if failed is not None:
+            self._refuse_failure(failed, needed, cause, place)
         return result
 
 

@@ -60,6 +60,12 @@ class Worlds(ABC):
     ) -> Value:
         """An operation on two numbers. Failing where it is `needed` is an error at `place`."""
 
+    def _refuse_failure(
+        self, failed: Value, needed: Value | None, cause: str, place: Place
+    ) -> None:
+        if self.count(failed if needed is None else failed & needed):
+            raise place.error(f"{cause} in a world that is still possible.")
+
     @abstractmethod
     def jointly_know(self, seats: Seats, values: Sequence[Value]) -> Value:
         """Where some agents would know the values if they pooled all that they know."""

@@ -139,8 +139,7 @@ class DiagramWorlds(Worlds):
         results, failed, cause = calculate(operator, *numbers)
         if failed is not None:
             failing = where(np.broadcast_to(failed, results.shape))
-            if self.count(failing if needed is None else failing & needed):
-                raise place.error(f"{cause} in a world that is still possible.")
+            self._refuse_failure(failing, needed, cause, place)
         if operator in COMPARISONS:
             return where(results) if results.mean() <= 0.5 else ~where(~results)
         cases: Cases = {}

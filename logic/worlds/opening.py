@@ -52,7 +52,7 @@ def list_opening(story: Story, effort: Effort) -> tuple[ListedWorlds, list[int]]
 
 def _opening_facts(story: Story) -> tuple[list[_Fact], int]:
     """The facts of the opening in their order, and how many steps it has."""
-    home = [n for n, declaration in enumerate(story.declarations) for _ in declaration.variables]
+    home = story.homes
     facts, latest = [], 0
     for step, (statement, _) in enumerate(story.steps):
         match statement:

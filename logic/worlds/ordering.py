@@ -54,7 +54,7 @@ def _walk(linked: Array, start: int) -> tuple[int, list[int]]:
 
 def _links(story: Story) -> Array:
     """(declarations, declarations): which of them bear on each other."""
-    home = [n for n, declaration in enumerate(story.declarations) for _ in declaration.variables]
+    home = story.homes
     size = len(story.declarations)
 
     def used_in(formula: Formula) -> list[int]:

@@ -23,8 +23,6 @@ _MOST_DEPARTURES = 15
 @command(commands, ("muddy", "world", "game", "seed", *SETTINGS))
 def play(**options: Any) -> Outcome:
     """Play one game, and judge it against exact logic."""
-    if "muddy" in options:
-        options["muddy"] = ",".join(options["muddy"])
     with progress_bar("Getting the class ready") as progress:
         from muddylab import api
         from muddylab.cli.game_table import show_game

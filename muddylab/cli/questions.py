@@ -33,8 +33,6 @@ def ask(
     """Say whether a formula about who knows what is true, and why not."""
     from muddylab import questions
 
-    if "muddy" in settings:
-        settings["muddy"] = ",".join(settings["muddy"])
     answer = questions.ask(formula, **settings)
     return Outcome(answer.summary, answer.lines)
 

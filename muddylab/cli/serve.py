@@ -7,15 +7,14 @@ from typing import Annotated, Any
 
 import typer
 
-from muddylab.cli.options import SETTINGS, GameNumber, Json, Muddy, Seed, World
+from muddylab.cli.options import SETTINGS, GameNumber, Json, Seed, World
 from muddylab.cli.shell import Outcome, command
 
 commands = typer.Typer()
 
 
-@command(commands, SETTINGS)
+@command(commands, ("muddy", *SETTINGS))
 def serve(
-    muddy: Muddy = None,
     world: World = None,
     game: GameNumber = 1,
     port: Annotated[int, typer.Option(help="0 takes any free port.")] = 8765,
@@ -39,7 +38,6 @@ def serve(
     where: dict[str, Any] = {"host": host, "port": port, "browser": browser and sys.stdout.isatty()}
     with suppress(KeyboardInterrupt):
         serve(
-            muddy=",".join(muddy) if muddy else None,
             world=world,
             game=game,
             seed=seed,

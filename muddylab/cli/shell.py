@@ -106,6 +106,8 @@ def _read(parameter: Parameter, typed: Any) -> Any:
     if kind := _number_kind(parameter):
         reader = read_whole if kind is int else fraction
         return reader(parameter.name.replace("_", "-"), typed)
+    if parameter.name == "muddy":
+        return ",".join(typed)
     if parameter.name == "announce" and len(typed) == 1:
         return typed[0]
     return typed
